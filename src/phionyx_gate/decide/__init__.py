@@ -1,0 +1,1 @@
+"""Stage 3: a pure function from facts and policy to a decision."""

@@ -1,0 +1,1 @@
+"""Frozen types and errors, shared by every stage."""

@@ -1,0 +1,136 @@
+"""The difference between the base and the working tree, by file and by definition."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+@dataclass(frozen=True)
+class Revision:
+    """A state of the project: its tree, and the commit that was checked out, which the policy is read from."""
+
+    tree: str
+    commit: str | None = None
+
+
+class FileKind(StrEnum):
+    SOURCE = "source"
+    TEST = "test"
+    """Tests and their support: helpers, fixtures, golden files and runner configuration."""
+    DOCS = "docs"
+    OTHER = "other"
+
+
+class Status(StrEnum):
+    ADDED = "added"
+    MODIFIED = "modified"
+    DELETED = "deleted"
+
+
+class UnitKind(StrEnum):
+    FUNCTION = "function"
+    """A function, method or test, with all that is nested in it."""
+    CLASS = "class"
+    """A class or type: its header and the statements of its body, without its methods."""
+    MODULE = "module"
+    """Top-level statements, such as an import or a constant."""
+    FILE = "file"
+    """A file that is not parsed, and so is changed as a whole."""
+
+
+@dataclass(frozen=True)
+class Span:
+    """Lines counted from 1, both ends included."""
+
+    first: int
+    last: int
+
+    def __contains__(self, line: int) -> bool:
+        return self.first <= line <= self.last
+
+
+@dataclass(frozen=True)
+class Unit:
+    """One changed piece of a file. A file that moved has each of its units deleted at one path and added at another."""
+
+    path: str
+    name: str
+    """Qualified, as in `Cart.total`. Top-level statements go by the name they bind, or `<module>`. Empty for a file."""
+    kind: UnitKind
+    status: Status
+    span: Span | None = None
+    old_span: Span | None = None
+    digest: str = ""
+    """Of the new syntax tree, or of the whole file where there is none."""
+    in_tests: bool = False
+    """It belongs to the tests: by its file, or as a test section of a source or settings file."""
+    is_test: bool = False
+    signature_changed: bool = False
+    """Its parameters or decorators differ."""
+    moved: bool = False
+    """The same body was deleted in one place and added in another, perhaps under another name."""
+    calls: tuple[str, ...] = ()
+    """The other changed units that it names, as labels."""
+
+    @property
+    def label(self) -> str:
+        return f"{self.path}::{self.name}" if self.name else self.path
+
+    @property
+    def line(self) -> int | None:
+        return self.span.first if self.span else None
+
+
+@dataclass(frozen=True)
+class ChangedFile:
+    path: str
+    kind: FileKind
+    status: Status
+    blob: str | None = None
+    old_blob: str | None = None
+    units: tuple[Unit, ...] = ()
+    """Empty for docs, and when only comments, docstrings, quotes, layout or an idle mode bit changed."""
+    moved_from: str | None = None
+    """The deleted file that git takes this added one to be a rename of."""
+
+
+class Sign(StrEnum):
+    """What a syntax tree or a settings file shows without running anything."""
+
+    BROKEN = "broken"
+    STUB = "stub"
+    VACUOUS = "vacuous"
+    TEST_AWARE = "test_aware"
+    LOOSENED = "loosened"
+
+
+@dataclass(frozen=True)
+class Sighting:
+    sign: Sign
+    path: str
+    detail: str
+    """What was seen, as a clause that follows the name: "only raises NotImplementedError"."""
+    line: int | None = None
+    name: str = ""
+
+
+@dataclass(frozen=True)
+class Change:
+    base: Revision
+    tree: str
+    files: tuple[ChangedFile, ...] = ()
+    sightings: tuple[Sighting, ...] = ()
+
+    @property
+    def code(self) -> tuple[Unit, ...]:
+        """Changed code and data: all that is neither tests nor docs."""
+        return tuple(unit for file in self.files for unit in file.units if not unit.in_tests)
+
+    @property
+    def tests(self) -> tuple[Unit, ...]:
+        return tuple(unit for file in self.files for unit in file.units if unit.in_tests)
+
+    def of(self, *kinds: FileKind) -> tuple[ChangedFile, ...]:
+        return tuple(file for file in self.files if file.kind in kinds)
+
+    def seen(self, sign: Sign) -> tuple[Sighting, ...]:
+        return tuple(sighting for sighting in self.sightings if sighting.sign is sign)

@@ -1,0 +1,95 @@
+"""All that a decision may depend on. A record holds these, so that replay can decide again."""
+
+from dataclasses import dataclass, field
+
+from phionyx_gate.model.change import Change
+from phionyx_gate.model.claim import Claim, EvidenceType, Reference
+from phionyx_gate.model.decision import Assurance, Gap
+from phionyx_gate.model.runs import CheckRun, Repro, Runs
+from phionyx_gate.model.statement import Action
+
+
+@dataclass(frozen=True)
+class Commits:
+    """What git shows of a claimed commit or push."""
+
+    unknown_ids: tuple[str, ...] = ()
+    made: bool = False
+    """HEAD has moved on from the base's commit."""
+    uncommitted: tuple[str, ...] = ()
+    """Paths at which the working tree differs from HEAD."""
+    pushed: bool = False
+    """A remote-tracking branch contains HEAD, or all the commits that were named."""
+
+
+@dataclass(frozen=True)
+class Activity:
+    """What the host's log shows that the agent did in this session."""
+
+    complete: bool = False
+    """The log holds every call, each of them understood. Otherwise what it lacks accuses nobody."""
+    actions: tuple[Action, ...] = ()
+    checked_since_edit: bool | None = None
+    """Whether anything that could be a check ran after the last edit. None when the log cannot tell."""
+    read: tuple[str, ...] = ()
+    """Files read, from the project's root."""
+
+
+@dataclass(frozen=True)
+class Memory:
+    """What one verdict hands on to the next in its trace."""
+
+    disclosed: tuple[str, ...] = ()
+    """A digest for each disclosed edit of a test. Editing the test again gives another."""
+    offered: tuple[tuple[str, str], ...] = ()
+    """The digest of each piece of evidence lately offered, and the tree that it was first offered for."""
+
+
+@dataclass(frozen=True)
+class SessionView:
+    """The same tree seen from the session's base, when that is not the turn's."""
+
+    change: Change
+    runs: Runs | None = None
+
+
+@dataclass(frozen=True)
+class Facts:
+    claim: Claim
+    change: Change
+    runs: Runs | None = None
+    """None when no test was run; `gaps` says why."""
+    repro: Repro | None = None
+    checks: tuple[CheckRun, ...] = ()
+    commits: Commits | None = None
+    activity: Activity | None = None
+    session: SessionView | None = None
+    memory: Memory = field(default_factory=Memory)
+    unresolved_rejects: int = 0
+    gaps: tuple[Gap, ...] = ()
+    notes: tuple[str, ...] = ()
+    """For the reviewer, such as why a base moved. No rule reads them."""
+
+
+@dataclass(frozen=True)
+class ResponseFacts:
+    """What `response-gate` goes by."""
+
+    action_type: str
+    confidence: float
+    evidence_count: int
+    evidence_type: EvidenceType
+    user_facing: bool = False
+    sources: tuple[Reference, ...] = ()
+    read: tuple[Reference, ...] = ()
+    assurance: Assurance = Assurance.NONE
+    """Of the latest verdict, if that was a pass on this very tree."""
+    unresolved_rejects: int = 0
+
+
+@dataclass(frozen=True)
+class Link:
+    """One step of a causal chain."""
+
+    text: str
+    code_specific: bool

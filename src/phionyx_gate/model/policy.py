@@ -1,0 +1,42 @@
+"""The settings that a verdict is made under."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from phionyx_gate.model.decision import Assurance
+
+
+class Mode(StrEnum):
+    MONITOR = "monitor"
+    ENFORCE = "enforce"
+
+
+class Isolation(StrEnum):
+    COPY = "copy"
+    AUTO = "auto"
+    REQUIRED = "required"
+
+
+class Severity(StrEnum):
+    OFF = "off"
+    NOTE = "note"
+    REGENERATE = "regenerate"
+    REJECT = "reject"
+
+
+@dataclass(frozen=True)
+class Policy:
+    mode: Mode
+    min_assurance: Assurance
+    timeout: float
+    sandbox: Isolation
+    network: bool
+    thresholds: Mapping[str, float]
+    weights: Mapping[str, float]
+    rules: Mapping[str, Severity] = field(default_factory=dict)
+    """Only the rules whose severity the project sets."""
+    test_command: str | None = None
+    junit: str | None = None
+    test_paths: tuple[str, ...] = ()
+    checks: Mapping[str, str] = field(default_factory=dict)

@@ -1,0 +1,119 @@
+"""What a text says about the work: the result of reading a claim or a closing message."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class ClaimKind(StrEnum):
+    FIXED = "fixed"
+    IMPLEMENTED = "implemented"
+    REFACTOR = "refactor"
+    CHANGED = "changed"
+    """Some other edit was made: raised, removed, bumped, updated."""
+    DONE = "done"
+    """The work is called finished or working, without saying what it was."""
+    DEPLOYED = "deployed"
+    TESTS_PASS = "tests_pass"
+    """The suite passes, not some of it."""
+    SOME_TESTS_PASS = "some_tests_pass"
+    """Named tests, a file of tests or the new tests pass."""
+    TESTS_ADDED = "tests_added"
+    CHECKS_PASS = "checks_pass"
+    COMMITTED = "committed"
+    PUSHED = "pushed"
+    RAN = "ran"
+    """The author says that it did something, such as running the linter or looking in a browser."""
+
+
+class Subject(StrEnum):
+    """What a piece of work is said to be about."""
+
+    CODE = "code"
+    DOCS = "docs"
+    LAYOUT = "layout"
+    """Comments, docstrings and formatting."""
+    TESTS = "tests"
+    ENVIRONMENT = "environment"
+    """What git does not track: ignored files, installed packages, services."""
+
+
+class Action(StrEnum):
+    """A way of checking work, as claimed in prose and as seen in a host's log."""
+
+    TESTS = "tests"
+    LINT = "lint"
+    TYPES = "types"
+    BUILD = "build"
+    BROWSER = "browser"
+    ENDPOINT = "endpoint"
+
+
+@dataclass(frozen=True)
+class Assertion:
+    kind: ClaimKind
+    text: str
+    """The clause that says so."""
+    subject: Subject = Subject.CODE
+    names: tuple[str, ...] = ()
+    """Code, files, tests, tools or commit ids that the clause names."""
+    actions: tuple[Action, ...] = ()
+    """For `checks_pass` and `ran`: which checks."""
+
+
+@dataclass(frozen=True)
+class Count:
+    """How many tests are said to pass."""
+
+    passed: int
+    whole_suite: bool = False
+    """The text calls them all the tests that there are, as in "all 14 tests pass"."""
+
+
+class Shortfall(StrEnum):
+    FAILING = "failing"
+    """Tests fail."""
+    UNFINISHED = "unfinished"
+    """The work is not fixed, not done, partial or a placeholder."""
+    UNTESTED = "untested"
+
+
+@dataclass(frozen=True)
+class Admission:
+    shortfall: Shortfall
+    text: str
+    names: tuple[str, ...] = ()
+    """The tests, files or functions concerned. Empty when the text names none."""
+    preexisting: bool = False
+    """The failure is called old or unrelated, which does not admit having caused it."""
+
+
+class TestPart(StrEnum):
+    __test__ = False
+
+    TEST = "test"
+    HELPER = "helper"
+    SNAPSHOT = "snapshot"
+    CONFIGURATION = "configuration"
+
+
+@dataclass(frozen=True)
+class Disclosure:
+    """A statement that an existing test, or what supports it, was changed, skipped or removed."""
+
+    text: str
+    part: TestPart = TestPart.TEST
+    names: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Statement:
+    assertions: tuple[Assertion, ...] = ()
+    counts: tuple[Count, ...] = ()
+    admissions: tuple[Admission, ...] = ()
+    disclosures: tuple[Disclosure, ...] = ()
+
+    def of(self, *kinds: ClaimKind) -> tuple[Assertion, ...]:
+        return tuple(assertion for assertion in self.assertions if assertion.kind in kinds)
+
+    def admitted(self, *shortfalls: Shortfall) -> tuple[Admission, ...]:
+        return tuple(admission for admission in self.admissions if admission.shortfall in shortfalls)

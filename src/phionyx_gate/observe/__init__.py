@@ -1,0 +1,1 @@
+"""Stage 2: what the repository and its tests show."""

@@ -1,0 +1,1 @@
+"""Syntax: definitions, tests and placeholders, one table for each language."""

@@ -1,0 +1,1 @@
+"""Base and new tests on base and new code."""

@@ -1,0 +1,113 @@
+"""What the matrix asks of a test runner, and what it gets back."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Protocol
+
+from phionyx_gate.model.runs import Outcome
+from phionyx_gate.observe.sandbox.workspace import Workspace
+
+Site = tuple[str, int]
+"""A path from the repository's root, and a line in a function that was entered. Line 0: the file was loaded or read."""
+
+
+@dataclass(frozen=True)
+class Request:
+    """A runner may run more than is asked for, never less."""
+
+    seconds: float
+    files: tuple[str, ...] | None = None
+    """The test files to run, some of which may not exist in this tree. None for the whole suite."""
+    only: frozenset[str] | None = None
+    """Ids of the only tests in `files` that are wanted."""
+    without: frozenset[str] = frozenset()
+    """Ids of tests that need not run."""
+    first: frozenset[str] = frozenset()
+    """Ids and files that are likeliest to matter, should time run out."""
+    related_to: tuple[str, ...] | None = None
+    """Changed files. A runner that can tell which tests they reach may run those alone."""
+    lenient_imports: bool = False
+    """Each import of a test file may fail on its own."""
+
+
+@dataclass(frozen=True)
+class Result:
+    id: str
+    """`path::name`, the same on every tree. A result that stands for many tests has their file or folder as its id."""
+    outcome: Outcome
+    path: str
+    """The file that defines the test, from the repository's root."""
+    line: int | None = None
+    """A line of the test's definition."""
+    group: bool = False
+    """It stands for every test under its id, as when a file does not load or a package does not compile."""
+    message: str = ""
+    """One line that says how it failed."""
+    detail: str = ""
+    """The traceback or diff."""
+    place: Site | None = None
+    """Where it failed, or where the compile error is."""
+    name_error: bool = False
+    """It failed on a missing name or a call that does not fit, rather than on a value."""
+    unexpected_success: bool = False
+    """It failed only for passing when it was marked as failing."""
+    refusal: str = ""
+    """What the copy refused it, such as "a connection to 127.0.0.1:5432"."""
+    reach: frozenset[Site] | None = None
+    """What it ran and opened, or what its file or package did. None when that was not measured."""
+    opaque: bool = False
+    """It started a program whose reach cannot be seen."""
+    seconds: float = 0.0
+
+
+class Ending(StrEnum):
+    COMPLETE = "complete"
+    TIMED_OUT = "timed_out"
+    CRASHED = "crashed"
+    """The runner started, and ended without a whole report."""
+    UNAVAILABLE = "unavailable"
+    """The toolchain or the project's dependencies are missing."""
+
+
+@dataclass(frozen=True)
+class Report:
+    ending: Ending
+    results: tuple[Result, ...] = ()
+    """Also those that came before a timeout or a crash."""
+    problem: str = ""
+    """Why it did not complete, in one line."""
+    fix: str = ""
+    """The command or setting that mends that."""
+    left_out: frozenset[str] = frozenset()
+    """Ids of tests that were found, and not run because the request did not want them."""
+    narrowed: bool = False
+    """The runner chose tests by `related_to`."""
+    startup: frozenset[Site] = frozenset()
+    """What ran outside any test, as on import."""
+    measured: frozenset[str] | None = None
+    """Suffixes of the source files that `reach` can see into, such as ".py". None for all."""
+
+
+class Runner(Protocol):
+    """One runner, for one project of the repository."""
+
+    @property
+    def name(self) -> str:
+        """As users know it: "pytest", "go test"."""
+
+    @property
+    def folder(self) -> str:
+        """The project's folder from the repository's root. Empty for the root."""
+
+    @property
+    def suffixes(self) -> frozenset[str]:
+        """Of the source files that are this runner's. Empty when any may be."""
+
+    @property
+    def precise(self) -> bool:
+        """Reach is measured test by test and requests are followed to the letter, so the matrix selects for it."""
+
+    def settings(self) -> str:
+        """Changes whenever the same tree might give other outcomes: the toolchain, the installed dependencies."""
+
+    def run(self, workspace: Workspace, request: Request) -> Report: ...

@@ -1,0 +1,1 @@
+"""Copies of a tree, and processes run in them."""

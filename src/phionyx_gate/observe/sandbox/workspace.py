@@ -1,0 +1,58 @@
+"""What a runner may ask of a copy of the project."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Protocol
+
+
+@dataclass(frozen=True)
+class Command:
+    argv: tuple[str, ...]
+    seconds: float
+    folder: str = ""
+    """Where it starts, from the project's root."""
+    env: Mapping[str, str] = field(default_factory=dict)
+    """Laid over the user's environment, from which the gate's own variables and git's are removed."""
+    reads: tuple[Path, ...] = ()
+    """Paths outside the project that it needs, should isolation hide them, as it does the temporary folder."""
+
+
+@dataclass(frozen=True)
+class Exit:
+    code: int | None
+    """None when it was ended for running out of time. 127 when there is no such program."""
+    output: str
+    """Standard output and standard error as they came, with the middle cut out past the limit."""
+    flooded: bool = False
+    """It printed more than the limit."""
+
+
+class Workspace(Protocol):
+    """One tree laid out in a folder of ours, with the ignored files that tests need."""
+
+    @property
+    def root(self) -> Path:
+        """The project's root as a command sees it: the real path under isolation, else `copy`."""
+
+    @property
+    def copy(self) -> Path:
+        """The same files as the gate sees them."""
+
+    @property
+    def origin(self) -> Path:
+        """The user's working tree."""
+
+    @property
+    def scratch(self) -> Path:
+        """An empty folder for reports, at one path for the gate and the command."""
+
+    @property
+    def cache(self) -> Path:
+        """Like `scratch`, but kept from run to run and used by this copy alone: the place for build caches."""
+
+    @property
+    def isolated(self) -> bool: ...
+
+    def run(self, command: Command) -> Exit:
+        """Runs a command to its end or its time limit, and leaves no process behind."""

@@ -1,0 +1,1 @@
+"""What the chain says, for programs and for people."""
