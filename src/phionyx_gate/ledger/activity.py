@@ -1,0 +1,84 @@
+"""A session's log of tool calls: one line for each, holding what was derived from it and never the call itself.
+
+Every tool call of an agent appends here, so this module imports next to nothing.
+"""
+
+import json
+import os
+import time
+import zlib
+
+from phionyx_gate import places
+
+
+class ToolCall:
+    """What one call amounts to. A plain class, since importing dataclasses would double a hook's time."""
+
+    def __init__(self, *actions: str, opaque: bool = False) -> None:
+        self.actions = set(actions)
+        """Values of `Action`."""
+        self.opaque = opaque
+        """It may have done anything."""
+        self.read: set[str] = set()
+        self.edited: set[str] = set()
+        """Both hold absolute paths."""
+
+
+def label(session_id: str) -> str:
+    """A file name for a session, whose id may be any text."""
+    safe = "".join(c for c in session_id[:64] if c.isascii() and (c.isalnum() or c == "-"))
+    return f"{safe}-{zlib.crc32(session_id.encode(errors='replace')):08x}"
+
+
+def log_path(session_id: str) -> str:
+    # Not kept by worktree: a call counts wherever the agent's shell has wandered to.
+    return os.path.join(places.home(), "activity", label(session_id) + ".jsonl")
+
+
+def open_log(session_id: str) -> None:
+    path = log_path(session_id)
+    os.makedirs(os.path.dirname(path), 0o700, exist_ok=True)
+    os.close(os.open(path, os.O_WRONLY | os.O_CREAT, 0o600))
+
+
+def note_calls(session_id: str, *calls: ToolCall) -> None:
+    """Appends in one write, so that calls made side by side stay whole. A session with no log is not watched."""
+    rows = (
+        {"time": int(time.time()), **{k: v if k == "opaque" else sorted(v) for k, v in vars(call).items() if v}}
+        for call in calls
+    )
+    try:
+        log = os.open(log_path(session_id), os.O_WRONLY | os.O_APPEND)
+    except FileNotFoundError:
+        return
+    try:
+        os.write(log, "".join(json.dumps(row) + "\n" for row in rows).encode())
+    finally:
+        os.close(log)
+
+
+def read_calls(session_id: str) -> list[ToolCall]:
+    try:
+        with open(log_path(session_id), "rb") as log:
+            return [_call_of(line) for line in log]
+    except OSError:
+        return []
+
+
+def extent(session_id: str) -> tuple[int, int]:
+    """The log's size, and the time of its last call in nanoseconds."""
+    try:
+        status = os.stat(log_path(session_id))
+    except OSError:
+        return 0, 0
+    return status.st_size, status.st_mtime_ns
+
+
+def _call_of(line: bytes) -> ToolCall:
+    try:
+        row = json.loads(line)
+        call = ToolCall(*row.get("actions", ()), opaque=bool(row.get("opaque")))
+        call.read, call.edited = set(row.get("read", ())), set(row.get("edited", ()))
+    except (ValueError, TypeError, AttributeError):
+        return ToolCall(opaque=True)
+    return call

@@ -1,0 +1,154 @@
+"""What the hooks remember of an agent's session: its trace, its two bases, and what the agent did."""
+
+from __future__ import annotations
+
+import fcntl
+import json
+import os
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+
+from phionyx_gate import places
+from phionyx_gate.ledger import activity
+from phionyx_gate.model.change import Revision
+
+TYPE_CHECKING = False  # The quiet end of a turn reads a session, and has no time for `typing` or the rest of the model.
+if TYPE_CHECKING:
+    from phionyx_gate.model.facts import Activity
+
+IDLE_SECONDS = 8 * 3600
+KEPT_SECONDS = 14 * 86400
+PROSE = (".md", ".mdx", ".rst", ".adoc")
+
+
+@dataclass(frozen=True)
+class Session:
+    id: str
+    trace_id: str
+    base: Revision
+    turn: Revision
+    notes: tuple[str, ...] = ()
+    """Why the bases are where they are, for the record."""
+    base_mark: str = ""
+    turn_mark: str = ""
+    """When each base was taken: the `since` of `arrivals.follow`."""
+    host: str = ""
+    watched: bool = False
+    """The hooks were there from its start, in a host that reports every tool call."""
+    left: str = ""
+    """The tree that the agent last stopped at. Empty while a turn is under way."""
+    logged: int = 0
+    """The size of the log of calls when a turn last began or ended."""
+    sent_back: tuple[str, ...] = ()
+    """A digest of the findings and the tree, for each time that this turn was sent back."""
+    reason: str = ""
+    """A digest of the last such reason, by which its return as a prompt is known."""
+    heard: str = ""
+    """The length and a digest of what the agent had said by then."""
+    closed: bool = False
+
+
+def current_session(root: str, session_id: str | None = None) -> Session | None:
+    """That session, else the worktree's latest. None when there is none, or it has been idle for 8 hours."""
+    # An MCP server outlives `/clear`, and goes on naming the session that was closed by it.
+    named = load(root, session_id) if session_id else None
+    if named and not named.closed:
+        found = [named]
+    else:
+        found = [session for path in _files(_folder(root)) if path.endswith(".json") and (session := _read(path))]
+    latest = max(found, key=lambda session: _last_active(root, session), default=None)
+    return latest if latest and time.time() - _last_active(root, latest) < IDLE_SECONDS else None
+
+
+def activity_of(root: str, session: Session) -> Activity:
+    from phionyx_gate.model.facts import Activity
+    from phionyx_gate.model.statement import Action
+
+    inside = os.path.join(os.path.realpath(root), "")
+    calls = activity.read_calls(session.id)
+    # An empty log may only mean that the hook for tool calls is not installed.
+    whole = session.watched and bool(calls)
+    checked = None
+    for call in calls:
+        if call.actions or call.opaque:
+            checked = True if call.actions else checked or None
+        elif any(path.startswith(inside) and not path.endswith(PROSE) for path in call.edited):
+            checked = False if whole else None
+    done = {action for call in calls for action in call.actions}
+    seen = {path for call in calls for path in call.read | call.edited}
+    return Activity(
+        complete=whole and not any(call.opaque for call in calls),
+        actions=tuple(action for action in Action if action in done),
+        checked_since_edit=checked,
+        read=tuple(sorted(path.removeprefix(inside) for path in seen if path.startswith(inside))),
+    )
+
+
+def load(root: str, session_id: str) -> Session | None:
+    """However long it has been idle."""
+    return _read(path_of(root, session_id))
+
+
+def save(root: str, session: Session) -> None:
+    path = path_of(root, session.id)
+    os.makedirs(os.path.dirname(path), 0o700, exist_ok=True)
+    draft = f"{path}.{os.getpid()}"
+    with open(draft, "w", encoding="utf-8") as file:
+        file.write(json.dumps(session, default=vars))
+    os.replace(draft, path)
+
+
+@contextmanager
+def held(root: str, session_id: str, *, wait: bool = True) -> Iterator[bool]:
+    """Locks a session. Without `wait`, yields False if another process has it."""
+    path = path_of(root, session_id, ".lock")
+    os.makedirs(os.path.dirname(path), 0o700, exist_ok=True)
+    with open(path, "w") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
+        except BlockingIOError:
+            yield False
+        else:
+            yield True
+
+
+def drop_old(root: str) -> None:
+    for path in _files(_folder(root)) + _files(os.path.dirname(activity.log_path(""))):
+        with suppress(OSError):
+            if time.time() - os.stat(path).st_mtime > KEPT_SECONDS:
+                os.remove(path)
+
+
+def path_of(root: str, session_id: str, suffix: str = ".json") -> str:
+    return os.path.join(_folder(root), activity.label(session_id) + suffix)
+
+
+def _folder(root: str) -> str:
+    return os.path.join(places.state_folder(root), "sessions")
+
+
+def _files(folder: str) -> list[str]:
+    try:
+        return [os.path.join(folder, name) for name in os.listdir(folder)]
+    except OSError:
+        return []
+
+
+def _read(path: str) -> Session | None:
+    try:
+        with open(path, "rb") as file:
+            fields = json.load(file)
+        fields |= {name: Revision(**fields[name]) for name in ("base", "turn")}
+        fields |= {name: tuple(fields[name]) for name in ("notes", "sent_back")}
+        return Session(**fields)
+    except (OSError, ValueError, TypeError, KeyError):
+        return None
+
+
+def _last_active(root: str, session: Session) -> float:
+    try:
+        return max(os.stat(path_of(root, session.id)).st_mtime_ns, activity.extent(session.id)[1]) / 1e9
+    except OSError:
+        return 0.0

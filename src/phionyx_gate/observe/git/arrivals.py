@@ -1,0 +1,158 @@
+"""Moves a base past what the agent did not write: what came by a pull, rebase, merge or switch, or from the user."""
+
+import os
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from phionyx_gate.model.change import Revision
+from phionyx_gate.observe.git.repository import Entry, FileDiff, Repository
+
+# Git writes the reflog's messages in English whatever the locale.
+_MAKES = re.compile(r"(commit|cherry-pick|revert|am)\b|[^:]*(: Merge made by|\((reword|squash|fixup)\):)")
+_REWINDS = re.compile(r"reset: moving to (?!HEAD$)|[^:]*\((amend|reword|squash|fixup)\):")
+_SWITCHES = re.compile(r"checkout: moving from (\S+) to (?!\1$)")
+
+
+class _Step(NamedTuple):
+    """One move of HEAD."""
+
+    commit: str
+    time: int
+    how: str
+    authored: str
+    """The author's date and the subject, which a rebase keeps."""
+
+
+def mark(repo: Repository) -> str:
+    """The present place in HEAD's reflog. Its times are whole seconds, so the steps within the last one are counted."""
+    steps = _steps(repo, "-100")
+    return f"{steps[-1].time}+{sum(step.time == steps[-1].time for step in steps)}" if steps else "0+0"
+
+
+def follow(repo: Repository, base: Revision, since: str = "") -> tuple[Revision, str]:
+    """The base moved by what arrived after it was taken, and a note that is empty if it did not move.
+
+    Commits made in this worktree are the agent's and move nothing. Pass the base's `mark` as `since`, as in
+    `follow(repo, session.turn, session.turn_mark)`: without it, the user's earlier branches count as the agent's too.
+    """
+    heads = _lines(repo, "rev-list", "--ignore-missing", "--no-walk=unsorted", "HEAD", "MERGE_HEAD", "--")
+    if not heads or heads == [base.commit] or (base.commit and not repo.has(base.commit)):
+        return base, ""
+    known = [f"^{base.commit}"] if base.commit else []
+    steps = _steps(repo)
+    recent = _after(steps, since, base)
+    if steps:
+        own = _own(repo, recent, [*heads, *known])
+    else:
+        own = {row[0]: row[1:] for row in _rows(repo, "rev-list", "--parents", *heads, *known, "--not", "--remotes")}
+    tips = _foundations(repo, heads, own)
+    if not tips:
+        return base, ""
+
+    # After an amend or a reset, what the lost commits held is still in the working tree, and so stays in the base.
+    rewound = any(_REWINDS.match(step.how) for step in recent) and not any(_SWITCHES.match(s.how) for s in recent)
+    tree, commit = base.tree, base.commit
+    for tip in tips:
+        beside = rewound or tip != tips[0]
+        start = next(iter(_lines(repo, "merge-base", commit, tip)), None) if commit and beside else commit
+        if start != tip:
+            tree = _carry(repo, tree, start, tip)
+            commit = tip if tip == tips[0] else commit
+    if own:
+        # The agent's commits come back under those of others, once they have been pushed and built upon.
+        for made in _lines(repo, "rev-list", "--topo-order", *tips, *known):
+            if len(own.get(made, ())) == 1:
+                tree = _carry(repo, tree, made, own[made][0])
+    moved = Revision(tree, commit)
+    note = f"The base moved by what a pull, rebase, merge or switch brought ({', '.join(tip[:10] for tip in tips)})."
+    return moved, note if moved != base else ""
+
+
+def overlay(repo: Repository, tree: str, diffs: Iterable[FileDiff], *, prevail: bool = True) -> str:
+    """The tree with these edits made to it too. Where it has other text in the same lines, `prevail` says who wins."""
+    diffs = list(diffs)
+    if not diffs:
+        return tree
+    present = repo.entries(tree, [diff.path for diff in diffs])
+    edits: dict[str, Entry | None] = {}
+    for diff in diffs:
+        mine = present.get(diff.path)
+        if mine == diff.old:
+            edits[diff.path] = diff.new
+        elif mine != diff.new:
+            edits[diff.path] = _merge(repo, mine, diff, prevail) or (diff.new if prevail else mine)
+    return repo.derive(tree, edits) if edits else tree
+
+
+def _merge(repo: Repository, mine: Entry | None, diff: FileDiff, prevail: bool) -> Entry | None:
+    import tempfile
+
+    if not (mine and diff.old and diff.new):
+        return None
+    blobs = [mine.blob, diff.old.blob, diff.new.blob]
+    texts = repo.read(blobs)
+    if any(blob not in texts or b"\0" in texts[blob] for blob in blobs):
+        return None
+    with tempfile.TemporaryDirectory() as folder:
+        paths = [os.path.join(folder, blob) for blob in blobs]
+        for path, blob in zip(paths, blobs, strict=True):
+            with open(path, "wb") as file:
+                file.write(texts[blob])
+        merged = repo.git("merge-file", "-p", "--theirs" if prevail else "--ours", *paths)
+    return Entry(diff.new.mode, repo.store(merged))
+
+
+def _carry(repo: Repository, tree: str, start: str | None, end: str) -> str:
+    """The tree with the difference between two commits laid onto it."""
+    old = repo.resolve(start).tree if start else repo.git("mktree").decode().strip()
+    new = repo.resolve(end).tree
+    return new if tree == old else overlay(repo, tree, repo.diff(old, new), prevail=False)
+
+
+def _steps(repo: Repository, limit: str = "-5000") -> list[_Step]:
+    """Oldest first."""
+    shape = "--format=%H%x00%gd%x00%gs%x00%at %s"
+    rows = (line.split("\0") for line in _lines(repo, "log", "-g", limit, "--no-show-signature", "--date=unix", shape))
+    return [_Step(row[0], int(re.sub(r"\D", "", row[1])), row[2], row[3]) for row in rows if len(row) == 4][::-1]
+
+
+def _after(steps: list[_Step], since: str, base: Revision) -> list[_Step]:
+    if not since:
+        return steps[next((i + 1 for i, step in enumerate(steps) if step.commit == base.commit), 0) :]
+    second, count = map(int, since.split("+"))
+    first = next((i for i, step in enumerate(steps) if step.time == second), None)
+    return [step for step in steps if step.time > second] if first is None else steps[first + count :]
+
+
+def _own(repo: Repository, steps: list[_Step], span: list[str]) -> dict[str, list[str]]:
+    """The commits of the span that these steps made, rebased or not, each with its parents."""
+    made = {step.authored for step in steps if _MAKES.match(step.how)}
+    if not made:
+        return {}
+    listed = _lines(repo, "log", "--no-show-signature", "--format=%H %P%x00%at %s", *span, "--")
+    rows = (ids.split() for ids, _, authored in (line.partition("\0") for line in listed) if authored in made)
+    return {row[0]: row[1:] for row in rows}
+
+
+def _foundations(repo: Repository, heads: list[str], own: dict[str, list[str]]) -> list[str]:
+    """The commits of others that the agent's own rest on, the one of HEAD's own line first."""
+    tips, seen, pending = [], set(), heads[::-1]
+    while pending:
+        commit = pending.pop()
+        if commit not in seen:
+            seen.add(commit)
+            if commit in own:
+                pending += own[commit][::-1]
+            else:
+                tips.append(commit)
+    newest = _lines(repo, "merge-base", "--independent", *tips) if len(tips) > 1 else tips
+    return [tip for tip in tips if tip in newest]
+
+
+def _rows(repo: Repository, *args: str) -> list[list[str]]:
+    return [line.split() for line in _lines(repo, *args)]
+
+
+def _lines(repo: Repository, *args: str) -> list[str]:
+    return [line for line in repo.git(*args, check=False).decode(errors="replace").split("\n") if line]
