@@ -1,0 +1,1 @@
+"""Any other runner, by its JUnit XML or its exit code."""

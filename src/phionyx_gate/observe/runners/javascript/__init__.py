@@ -1,0 +1,1 @@
+"""`node --test`, Vitest and Jest."""
