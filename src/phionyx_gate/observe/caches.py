@@ -1,0 +1,164 @@
+"""Each worktree's cache folder, and the bound on all of them together."""
+
+import fcntl
+import functools
+import os
+import time
+
+from phionyx_gate import places
+from phionyx_gate.model.errors import GateError
+
+LIMIT_BYTES = 8 * 2**30
+LIMIT_COPIES = 48
+DAY = 24 * 3600
+COPIES = "copies"
+"""In a cache folder: one folder for each kept copy, beside its `.lock` file, whose time is that of its last use."""
+
+_OWNER = "worktree"
+
+
+def writable_cache(worktree: str) -> str:
+    """The worktree's cache folder, or one that lasts as long as this process when that cannot be written."""
+    usual = places.cache_folder(worktree)
+    try:
+        _claim(usual, worktree)
+        if os.access(usual, os.W_OK):
+            return usual
+    except OSError:
+        pass
+    try:
+        return _claim(os.path.join(_stand_in(), os.path.basename(usual)), worktree)
+    except OSError as error:
+        raise GateError(
+            "The gate has nowhere to work",
+            f"neither {places.home()} nor the temporary folder can be written ({error.strerror})",
+            "Free some space, or set PHIONYX_HOME to a folder that you can write to.",
+        ) from error
+
+
+def try_lock(path: str) -> int | None:
+    """A descriptor that holds the file's lock until it is closed, or None while another holds it."""
+    descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o600)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        if os.path.samestat(os.fstat(descriptor), os.stat(path)):
+            return descriptor
+    except (BlockingIOError, FileNotFoundError):
+        pass
+    os.close(descriptor)
+    return None
+
+
+def remove(path: str) -> None:
+    """Deletes what it can of a file, link or folder, also where a test took its permissions away."""
+    try:
+        if os.path.islink(path) or not os.path.isdir(path):
+            os.unlink(path)
+            return
+        os.chmod(path, 0o700)
+        for entry in children(path):
+            remove(entry)
+        os.rmdir(path)
+    except (OSError, RecursionError):
+        pass
+
+
+def children(folder: str) -> list[str]:
+    try:
+        return [os.path.join(folder, name) for name in sorted(os.listdir(folder))]
+    except OSError:
+        return []
+
+
+def age(path: str) -> float:
+    """Seconds since the last change, and forever when there is no such file."""
+    try:
+        return time.time() - os.lstat(path).st_mtime
+    except OSError:
+        return float("inf")
+
+
+def prune_when_due(cache: str, limit_bytes: int = LIMIT_BYTES, limit_copies: int = LIMIT_COPIES) -> None:
+    """Once a day, drops the caches of worktrees that are gone or long idle, then the least recently used copies."""
+    top = os.path.dirname(cache)
+    stamp = os.path.join(top, "pruned")
+    since = age(stamp)
+    if since < DAY:
+        return
+    try:
+        with open(stamp, "w"):
+            os.utime(stamp)
+        if since != float("inf"):
+            _prune([folder for folder in children(top) if folder != stamp], limit_bytes, limit_copies)
+    except OSError:
+        pass
+
+
+def _prune(caches: list[str], limit_bytes: int, limit_copies: int) -> None:
+    locks = []
+    for cache in caches:
+        own = [path for path in children(os.path.join(cache, COPIES)) if path.endswith(".lock")]
+        if not _abandoned(cache):
+            locks += own
+        elif all(_drop(lock) for lock in own):
+            remove(cache)
+    total = 0
+    for count, lock in enumerate(sorted(locks, key=age)):
+        if count < limit_copies and total <= limit_bytes:
+            total += _size(lock.removesuffix(".lock"))
+        if count >= limit_copies or total > limit_bytes:
+            _drop(lock)
+
+
+def _abandoned(cache: str) -> bool:
+    try:
+        with open(os.path.join(cache, _OWNER), "rb") as owner:
+            if not os.path.isdir(owner.read()):
+                return True
+    except OSError:
+        pass
+    return min(map(age, [cache, *children(cache)])) > 30 * DAY
+
+
+def _drop(lock: str) -> bool:
+    descriptor = try_lock(lock)
+    if descriptor is None:
+        return False
+    remove(lock.removesuffix(".lock"))
+    remove(lock)
+    os.close(descriptor)
+    return True
+
+
+def _size(folder: str) -> int:
+    total = 0
+    for parent, _, names in os.walk(folder):
+        for name in names:
+            try:
+                total += os.lstat(os.path.join(parent, name)).st_blocks * 512
+            except OSError:
+                continue
+    return total
+
+
+def _claim(folder: str, worktree: str) -> str:
+    owner = os.path.join(folder, _OWNER)
+    if not os.path.exists(owner):
+        # A cache holds copies of ignored files such as `.env`, so it is for the user's eyes alone.
+        os.makedirs(os.path.dirname(os.path.dirname(folder)), 0o700, exist_ok=True)
+        os.makedirs(folder, 0o700, exist_ok=True)
+        draft = f"{owner}.{os.urandom(6).hex()}"
+        with open(draft, "wb") as file:
+            file.write(os.fsencode(worktree))
+        os.replace(draft, owner)
+    return folder
+
+
+@functools.cache
+def _stand_in() -> str:
+    import atexit
+    import tempfile
+
+    folder = tempfile.mkdtemp(prefix="phionyx-")
+    atexit.register(remove, folder)
+    return folder

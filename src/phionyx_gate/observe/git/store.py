@@ -1,0 +1,188 @@
+"""A repository's places, with the object folders that the gate keeps beside the user's."""
+
+import os
+import time
+import zlib
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+
+from phionyx_gate import places
+from phionyx_gate.model.errors import GateError
+from phionyx_gate.observe import caches
+from phionyx_gate.observe.git import process
+
+_QUESTIONS = (
+    ["--show-toplevel"],
+    ["--absolute-git-dir"],
+    ["--git-path", "index"],
+    ["--git-path", "objects"],
+    ["--show-object-format"],
+)
+_EMPTY_TREES = {
+    "sha1": "4b825dc642cb6eb9a060e54bf8d69288fbee4904",
+    "sha256": "6ef19b41225c5369f1c104d45d8d85efa9b057b53b14b4b9b939dd74decc5321",
+}
+_KEPT_DAYS = 30
+
+
+class Store:
+    """Runs git on one worktree.
+
+    New objects go to a cache folder for the day. The one before it stays readable and older ones are dropped whole,
+    so that nothing is pruned under a running gate. Trees that must last are packed into the state folder.
+    """
+
+    def __init__(self, folder: str, scratch: str | None = None) -> None:
+        """With `scratch`, new objects go there and nothing else is written."""
+        env = process.environment()
+        done = process.start(["rev-parse", *(word for words in _QUESTIONS for word in words)], folder, env)
+        if done.returncode:
+            raise _no_repository(folder, process.complaint(done))
+        answers = os.fsdecode(done.stdout).split("\n")[:-1]
+        if len(answers) != len(_QUESTIONS):  # A path holds a line break.
+            answers = [os.fsdecode(process.run(["rev-parse", *words], folder, env)[:-1]) for words in _QUESTIONS]
+        self.root, self.git_dir, self.index, self.objects = (
+            os.path.realpath(os.path.join(folder, answer)) for answer in answers[:4]
+        )
+        self.format = answers[4]
+        self.empty_tree = _EMPTY_TREES[self.format]
+        self.scratch = scratch
+        self._kept = os.path.join(places.state_folder(self.root), "objects")
+        self._env = {**env, "GIT_DIR": self.git_dir, "GIT_WORK_TREE": self.root}
+        self._days = caches.children(os.path.join(places.cache_folder(self.root), "objects"))
+        self._readers: dict[tuple[str, ...], process.Reader] = {}
+
+    def nested(self, path: str) -> "Store | None":
+        """The repository whose root is that folder of this one."""
+        folder = os.path.join(self.root, path)
+        if not os.path.exists(os.path.join(folder, ".git")):
+            return None
+        try:
+            inner = Store(folder, self.scratch)
+        except GateError:
+            return None
+        return inner if inner.root == folder else None
+
+    @cached_property
+    def own(self) -> str:
+        """The folder for new objects. Only what writes asks for it, since asking makes it."""
+        folder = self.scratch or self._today()
+        self._days = list(dict.fromkeys([*self._days, folder]))
+        return folder
+
+    def folders(self) -> list[str]:
+        """Every folder of objects that there is, the user's first."""
+        return [self.objects, *filter(os.path.isdir, [*self._days, self._kept])]
+
+    def reading(self) -> dict[str, str]:
+        """The environment of a command that writes no object."""
+        return self._seeing(self.objects)
+
+    def read(self, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None, check: bool = True) -> bytes:
+        """For a command that writes no object."""
+        return process.run(args, self.root, {**self.reading(), **(env or {})}, stdin, check)
+
+    def run(self, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None, check: bool = True) -> bytes:
+        """For a command that may read any object and write new ones."""
+        return process.run(args, self.root, {**self._seeing(self.own), **(env or {})}, stdin, check)
+
+    def write(self, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None) -> bytes:
+        """For a command that only writes objects. It sees none of the user's, whose times git would freshen."""
+        return process.run(args, self.root, {**self._env, "GIT_OBJECT_DIRECTORY": self.own, **(env or {})}, stdin)
+
+    def get(self, name: str, limit: int = 2**20) -> process.Object | None:
+        key = tuple(self.folders())
+        reader = self._readers.get(key)
+        if reader is None:
+            reader = process.Reader(self.root, self.reading())
+            self._readers = {key: reader}
+        return reader.get(name, limit)
+
+    def commit(self, ref: str) -> tuple[str, str] | None:
+        """The ids of a commit and of its tree."""
+        found = self.get(ref)
+        if found and found.kind == "tag":
+            found = self.get(f"{found.id}^{{}}")
+        if not found or found.kind != "commit":
+            return None
+        if found.data:
+            return found.id, found.data.split(maxsplit=2)[1].decode()
+        return found.id, self.read("rev-parse", f"{found.id}^{{tree}}").decode().strip()
+
+    def put(self, data: bytes) -> str:
+        return self.write("hash-object", "-w", "--no-filters", "--stdin", stdin=data).decode().strip()
+
+    @contextmanager
+    def new_index(self) -> Iterator[dict[str, str]]:
+        """The environment that gives git an empty index of its own."""
+        path = os.path.join(self.own, f"index-{os.urandom(8).hex()}")
+        try:
+            yield {"GIT_INDEX_FILE": path}
+        finally:
+            caches.remove(path)
+
+    def write_tree(self, index: Mapping[str, str]) -> str:
+        return self.write("write-tree", "--missing-ok", env=index).decode().strip()
+
+    def keep(self, name: str, trees: Sequence[str]) -> None:
+        """Packs what the trees hold beyond HEAD, which the reflog keeps for as long. That includes staged blobs."""
+        packs = os.path.join(self._kept, "pack")
+        label = os.fsencode(name)
+        prefix = os.path.join(packs, f"kept-{zlib.crc32(label):08x}{zlib.adler32(label):08x}")
+        head = self.commit("HEAD")
+        committed = head[1] if head else self.empty_tree
+        wanted = [tree for tree in dict.fromkeys(trees) if tree != committed and self.get(tree)]
+        fresh = []
+        if wanted:
+            try:
+                os.makedirs(packs, 0o700, exist_ok=True)
+            except OSError as error:
+                why = f"{packs} cannot be written ({error.strerror})"
+                fix = "Set PHIONYX_HOME to a folder that you can write to."
+                raise GateError("The session's base cannot be kept", why, fix) from error
+            args = ["-c", "pack.packSizeLimit=0", "pack-objects", "--revs", "-q", "--window=0", prefix]
+            revisions = "".join(f"{row}\n" for row in [*wanted, f"^{committed}"]).encode()
+            pack = process.run(args, self.root, self._seeing(self._kept), revisions).decode().strip()
+            fresh = [path for path in caches.children(packs) if path.startswith(f"{prefix}-{pack}")]
+        for path in caches.children(packs):
+            if path in fresh:
+                os.utime(path)
+            elif path.startswith(prefix) or caches.age(path) > _KEPT_DAYS * caches.DAY:
+                caches.remove(path)
+
+    def _seeing(self, primary: str) -> dict[str, str]:
+        others = ":".join(_quoted(folder) for folder in self.folders() if folder != primary)
+        return {**self._env, "GIT_OBJECT_DIRECTORY": primary, "GIT_ALTERNATE_OBJECT_DIRECTORIES": others}
+
+    def _today(self) -> str:
+        cache = caches.writable_cache(self.root)
+        days = os.path.join(cache, "objects")
+        today = os.path.join(days, f"{int(time.time()) // caches.DAY:06}")
+        if not os.path.isdir(today):
+            for old in [day for day in caches.children(days) if day != today][:-1]:
+                caches.remove(old)
+            try:
+                os.makedirs(today, exist_ok=True)
+            except OSError as error:
+                raise unwritable(error) from error
+            caches.prune_when_due(cache)
+        return today
+
+
+def unwritable(error: OSError) -> GateError:
+    fix = "Free some disk space, or set PHIONYX_HOME to a folder that you can write to."
+    return GateError("The gate could not write to its cache", str(error), fix)
+
+
+def _quoted(path: str) -> str:
+    escaped = path.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n")
+    return f'"{escaped}"'
+
+
+def _no_repository(folder: str, complaint: str) -> GateError:
+    if "not a git repository" in complaint:
+        fix = "Run the gate inside a git repository, set PHIONYX_PROJECT_ROOT to one, or run `git init`."
+        return GateError("There is no git repository here", f"{folder} is not inside one", fix)
+    fix = "Run the gate in a working tree in which `git status` works."
+    return GateError(f"git cannot use {folder}", complaint, fix)
