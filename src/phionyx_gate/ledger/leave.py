@@ -1,0 +1,55 @@
+"""Leave for hooks and the server to run a repository's code. It is kept outside, where no change can grant it."""
+
+import json
+import os
+from contextlib import suppress
+
+from phionyx_gate import places
+from phionyx_gate.model.errors import GateError
+from phionyx_gate.model.policy import Policy
+
+
+def allow(root: str, policy: Policy) -> None:
+    path = _path(root)
+    draft = f"{path}.{os.urandom(6).hex()}"
+    try:
+        os.makedirs(places.home(), 0o700, exist_ok=True)
+        os.makedirs(os.path.dirname(path), 0o700, exist_ok=True)
+        with open(draft, "wb") as file:
+            file.write(_terms(root, policy))
+        os.replace(draft, path)
+    except OSError as error:
+        with suppress(OSError):
+            os.unlink(draft)
+        raise _unwritable("Leave to run was not saved", path, error) from error
+
+
+def revoke(root: str) -> None:
+    try:
+        with suppress(FileNotFoundError, NotADirectoryError):
+            os.unlink(_path(root))
+    except OSError as error:
+        raise _unwritable("Leave to run was not revoked", _path(root), error) from error
+
+
+def allowed(root: str, policy: Policy) -> bool:
+    """Whether leave was given for this worktree, with the commands that its policy names now."""
+    try:
+        with open(_path(root), "rb") as file:
+            return file.read() == _terms(root, policy)
+    except OSError:
+        return False
+
+
+def _terms(root: str, policy: Policy) -> bytes:
+    terms = {"worktree": os.path.realpath(root), "tests": policy.test_command, "checks": dict(policy.checks)}
+    return json.dumps(terms, sort_keys=True, indent=2).encode()
+
+
+def _path(root: str) -> str:
+    return os.path.join(places.state_folder(root), "leave.json")
+
+
+def _unwritable(what: str, path: str, error: OSError) -> GateError:
+    fix = "Set PHIONYX_HOME to a folder that you can write to."
+    return GateError(what, f"{path} cannot be written ({error.strerror})", fix, "docs/isolation.md")
