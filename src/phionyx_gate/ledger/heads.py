@@ -1,0 +1,68 @@
+"""Where a chain ends. A copy is kept outside the repository, since a chain that is cut short is still a valid chain."""
+
+import json
+import os
+import time
+import zlib
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from phionyx_gate.ledger.airep import GENESIS, Sealed
+from phionyx_gate.model.codec import decode, encode
+from phionyx_gate.model.record import Call
+
+
+@dataclass(frozen=True)
+class Head:
+    count: int = 0
+    hash: str = GENESIS
+    size: int = 0
+    checksum: int = 0
+    """CRC-32 of all the bytes, which also finds an edit that leaves the JSON's meaning alone."""
+    last: int | None = None
+    """The offset of the last record."""
+    verdict: int | None = None
+    """The offset of the latest verdict."""
+    ruling: int | None = None
+    """The offset of the latest record that can refuse or clear a commit."""
+    stamp: str = ""
+    """The file as we left it. While this holds, nobody has written to it."""
+
+    def after(self, line: bytes, record: Sealed | None) -> "Head":
+        """The head once this line is added. A blank line has no record."""
+        size, checksum = self.size + len(line), zlib.crc32(line, self.checksum)
+        if record is None:
+            return replace(self, size=size, checksum=checksum)
+        is_verdict = record.ours("entry", "call") in (Call.VERIFY_CLAIM, Call.VERIFY_MESSAGE)
+        rules = record.ours("replaces", "damaged") or (
+            is_verdict
+            and (record.get("directive", "verb") != "release" or record.ours("entry", "decision", "claims_success"))
+        )
+        verdict, ruling = self.size if is_verdict else self.verdict, self.size if rules else self.ruling
+        return Head(self.count + 1, record.hash, size, checksum, self.size, verdict, ruling)
+
+
+def stamp_of(status: os.stat_result) -> str:
+    return f"{status.st_ino}:{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
+
+
+def load_head(path: Path) -> Head | None:
+    try:
+        head = decode(Head, json.loads(path.read_bytes()))
+    except (OSError, ValueError, RecursionError):
+        return None
+    return head if head.count else None
+
+
+def save_head(path: Path, head: Head, chain: Path) -> None:
+    """Call it under the chain's lock. A failure loses nothing: valid records past an older head are adopted."""
+    with suppress(OSError):
+        # File times are coarse. Set back, ours differs from that of any later write, however soon it comes.
+        earlier = time.time_ns() - 2 * 10**9
+        os.utime(chain, ns=(earlier, earlier))
+    with suppress(OSError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft = path.with_suffix(".new")
+        draft.write_text(json.dumps(encode(replace(head, stamp=stamp_of(chain.stat())))))
+        draft.replace(path)

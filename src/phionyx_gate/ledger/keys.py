@@ -1,0 +1,133 @@
+"""The user's signing key, and the public keys that are trusted. A public key is 64 hex digits."""
+
+import binascii
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from cryptography.exceptions import InvalidSignature, UnsupportedAlgorithm
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
+
+from phionyx_gate import places
+from phionyx_gate.ledger.files import locked, sync_folder, write_at
+from phionyx_gate.ledger.traces import DOCS
+from phionyx_gate.model.errors import GateError
+
+_FORMS = "an Ed25519 key is 32 bytes in hex or base64, or unencrypted PEM"
+
+
+class Signer:
+    """The key of `PHIONYX_SIGNING_KEY`, else the user's own, which is made on first use."""
+
+    def __init__(self) -> None:
+        self._key = _present_key() or _make_key()
+        self.public_key = _public(self._key)
+        # Remembered by name, so that chains outlive the key that signed them.
+        remembered = key_file().with_name(f"{self.public_key}.pub")
+        with suppress(OSError):
+            if not remembered.exists():
+                remembered.parent.mkdir(parents=True, exist_ok=True)
+                write_at(remembered, 0, f"{self.public_key}\n".encode())
+                sync_folder(remembered.parent)
+
+    def sign(self, message: str) -> str:
+        return self._key.sign(message.encode()).hex()
+
+
+class Keyring:
+    """The user's present and earlier keys, and those given. Reading them writes nothing."""
+
+    def __init__(self, given: Iterable[str] = ()) -> None:
+        known = [*given]
+        with suppress(GateError):
+            known += [_public(key)] if (key := _present_key()) else []
+        with suppress(OSError):
+            known += [path.stem for path in key_file().parent.glob("[0-9a-f]" * 64 + ".pub")]
+        self._keys = {name: Ed25519PublicKey.from_public_bytes(bytes.fromhex(name)) for name in known}
+
+    def __contains__(self, public_key: str) -> bool:
+        return public_key in self._keys
+
+    def signer_of(self, message: str, signature: bytes, likely: str) -> str | None:
+        for name in [likely] if likely in self._keys else self._keys:
+            with suppress(InvalidSignature):
+                self._keys[name].verify(signature, message.encode())
+                return name
+        return None
+
+
+def key_file() -> Path:
+    return Path(places.home(), "keys", "signing.key")
+
+
+def read_public_key(given: str) -> str:
+    """A public key as typed, or from the file that `given` names."""
+    data = os.fsencode(given)
+    with suppress(OSError, ValueError), open(os.path.expanduser(given), "rb") as file:
+        data = file.read(2**16)
+    try:
+        key = _parse(data, private=False)
+    except ValueError:
+        fix = "Give --key the signer's public key, or a file that holds it."
+        raise GateError("--key is neither a public key nor a file with one", _FORMS, fix, DOCS) from None
+    return key.hex()
+
+
+def _public(key: Ed25519PrivateKey) -> str:
+    return key.public_key().public_bytes_raw().hex()
+
+
+def _present_key() -> Ed25519PrivateKey | None:
+    source, fix = "PHIONYX_SIGNING_KEY", "Set it to the output of `openssl rand -hex 32`, or unset it."
+    try:
+        if not (data := os.fsencode(os.environ.get(source, "").strip())):
+            source, fix = str(key_file()), "Restore it, or delete it to get a new key. Old chains stay verifiable."
+            data = key_file().read_bytes()
+        return Ed25519PrivateKey.from_private_bytes(_parse(data, private=True))
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except OSError as error:
+        raise GateError(f"Cannot read the signing key {source}", str(error.strerror), fix, DOCS) from error
+    except ValueError:
+        raise GateError(f"{source} does not hold a signing key", _FORMS, fix, DOCS) from None
+
+
+def _make_key() -> Ed25519PrivateKey:
+    path = key_file()
+    try:
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with locked(path.parent):
+            if made_meanwhile := _present_key():
+                return made_meanwhile
+            key, draft = Ed25519PrivateKey.generate(), path.with_suffix(".new")
+            draft.unlink(missing_ok=True)
+            write_at(draft, 0, f"{key.private_bytes_raw().hex()}\n".encode(), mode=0o600)
+            draft.replace(path)
+            sync_folder(path.parent)
+            return key
+    except OSError as error:
+        fix = "Free or unprotect that folder, point PHIONYX_HOME at a writable one, or set PHIONYX_SIGNING_KEY."
+        raise GateError(f"Cannot make the signing key {path}", str(error.strerror), fix, DOCS) from error
+
+
+def _parse(data: bytes, *, private: bool) -> bytes:
+    text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8").strip("\ufeff \t\r\n")
+    if text.startswith("-----"):
+        return _parse_pem(text.replace("\\n", "\n").encode(), private=private)
+    raw = bytes.fromhex(text) if len(text) == 64 else binascii.a2b_base64(text, strict_mode=True)
+    if len(raw) != 32:
+        raise ValueError(_FORMS)
+    return raw
+
+
+def _parse_pem(data: bytes, *, private: bool) -> bytes:
+    from cryptography.hazmat.primitives.serialization import load_pem_private_key, load_pem_public_key
+
+    with suppress(TypeError, UnsupportedAlgorithm):
+        key = load_pem_private_key(data, None) if private else load_pem_public_key(data)
+        if isinstance(key, Ed25519PrivateKey):
+            return key.private_bytes_raw()
+        if isinstance(key, Ed25519PublicKey):
+            return key.public_bytes_raw()
+    raise ValueError(_FORMS)
