@@ -1,0 +1,73 @@
+"""The change from a base to a tree: its files, their changed units, and what their syntax gives away."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from phionyx_gate.model.change import Change, ChangedFile, Revision, Sighting, Status, Unit
+from phionyx_gate.observe.git.repository import Entry, FileDiff, Repository
+from phionyx_gate.observe.kinds import kind_of
+from phionyx_gate.observe.languages.units import FileEdit, Piece, Version, status_of
+
+FILES_AT_ONCE = 500
+# A name that more changed units than this define says little about which of them is meant.
+MAX_NAMESAKES = 20
+
+
+def read_change(
+    repo: Repository, base: Revision, tree: str, test_paths: Sequence[str] = (), *, inspect: bool = True
+) -> Change:
+    """With `inspect=False` there are no sightings."""
+    files: list[ChangedFile] = []
+    pieces: list[Piece] = []
+    sightings: list[Sighting] = []
+    for diff, edit in _edits(repo, repo.diff(base.tree, tree), test_paths):
+        blob, old_blob = (side.blob if side else None for side in (diff.new, diff.old))
+        files.append(ChangedFile(diff.path, edit.kind, status_of(old_blob, blob), blob, old_blob, (), diff.moved_from))
+        pieces += edit.pieces()
+    units: dict[str, list[Unit]] = defaultdict(list)
+    for unit in _linked(pieces):
+        units[unit.path].append(unit)
+    return Change(base, tree, tuple(replace(file, units=tuple(units[file.path])) for file in files), tuple(sightings))
+
+
+def _edits(
+    repo: Repository, diffs: Sequence[FileDiff], test_paths: Sequence[str]
+) -> Iterator[tuple[FileDiff, FileEdit]]:
+    for start in range(0, len(diffs), FILES_AT_ONCE):
+        batch = diffs[start : start + FILES_AT_ONCE]
+        sources = repo.read({side.blob for diff in batch for side in (diff.old, diff.new) if side and _is_file(side)})
+        for diff in batch:
+            old, new = (
+                Version(side.blob, side.mode, sources.get(side.blob) if _is_file(side) else None) if side else None
+                for side in (diff.old, diff.new)
+            )
+            both = b"".join(side.source or b"" for side in (old, new) if side)
+            yield diff, FileEdit(diff.path, kind_of(diff.path, test_paths, both), old, new)
+
+
+def _is_file(entry: Entry) -> bool:
+    return entry.mode.startswith("100")
+
+
+def _linked(pieces: Sequence[Piece]) -> Iterator[Unit]:
+    """The units, with `moved` and `calls` filled in."""
+    bodies: dict[Status, set[tuple[str, bool]]] = defaultdict(set)
+    anywhere: dict[str, list[Unit]] = defaultdict(list)
+    in_file: dict[tuple[str, str], list[Unit]] = defaultdict(list)
+    for unit, body, binds, _ in pieces:
+        bodies[unit.status].add((body, unit.in_tests))
+        for name in binds:
+            anywhere[name].append(unit)
+            in_file[unit.path, name].append(unit)
+    moved = bodies[Status.ADDED] & bodies[Status.DELETED]
+
+    def meant(path: str, name: str) -> list[Unit]:
+        everywhere = anywhere.get(name, [])
+        return everywhere if len(everywhere) <= MAX_NAMESAKES else in_file.get((path, name), [])[:MAX_NAMESAKES]
+
+    for unit, body, _, uses in pieces:
+        named = (other for name in uses for other in meant(unit.path, name))
+        calls = {other.label for other in named if unit.in_tests or not other.in_tests} - {unit.label}
+        is_moved = bool(body) and unit.status is not Status.MODIFIED and (body, unit.in_tests) in moved
+        yield replace(unit, moved=is_moved, calls=tuple(sorted(calls)))

@@ -1,0 +1,135 @@
+"""The table that describes a language, and the readers that several tables share."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple
+
+from phionyx_gate.model.change import UnitKind
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+NAMELESS = "<module>"
+NEVER = re.compile(r"(?!)")
+
+
+class Member(NamedTuple):
+    node: Node
+    guard: str = ""
+    """The kinds of clause that it lies in, so that a move from `if` to `else` is a change."""
+
+
+class Shape(NamedTuple):
+    """What a reader makes of one statement."""
+
+    name: str
+    kind: UnitKind
+    binds: tuple[str, ...] = ()
+    core: Node | None = None
+    """The function or class itself, with its `body` field."""
+    members: Sequence[Member] = ()
+    """Statements inside it that may be definitions of their own."""
+    scope: str = ""
+    """What the names of those begin with."""
+    namespace: bool = False
+    """Its members are top-level statements too."""
+    imported: tuple[Node, ...] = ()
+    """For one name of an import: the parts of the statement that bear on that name."""
+    title: Node | None = None
+    """The title of a test that is a call."""
+
+
+Reader = Callable[["Node"], Iterable[Shape]]
+
+
+@dataclass(frozen=True, eq=False)
+class Language:
+    grammar: tuple[str, str]
+    """The module of the grammar, and the function in it."""
+    readers: Mapping[str, Reader]
+    """By node type. Any other statement binds nothing."""
+    is_test: Callable[[Shape, str], bool]
+    """Given a function and the text of its decorators."""
+    is_test_section: Callable[[Shape, str], bool] = lambda shape, decorators: False
+    wrappers: frozenset[str] = frozenset()
+    """Nodes that stand for their last child, as `export` does."""
+    prefixes: frozenset[str] = frozenset()
+    """Nodes that belong to the statement after them."""
+    directive: re.Pattern[str] = NEVER
+    """Comments that are read by the compiler or the runner."""
+    transparent: frozenset[str] = frozenset({"parenthesized_expression"})
+    """Nodes that add nothing to their children."""
+    aliases: Mapping[str, str] = field(default_factory=dict)
+    """Node types that are another spelling of the same thing."""
+    optional_semicolons: bool = False
+    indented: bool = False
+    """Blocks go by indentation, and a string on its own is documentation."""
+    scripted: bool = False
+    """Top-level statements run in order, and a later definition replaces an earlier one."""
+
+
+def words(names: str) -> frozenset[str]:
+    return frozenset(names.split())
+
+
+def text(node: Node | None) -> str:
+    return (node.text or b"").decode(errors="replace") if node else ""
+
+
+def part(node: Node | None, *fields: str) -> Node | None:
+    """The first of these fields that a node has."""
+    return next(filter(None, map(node.child_by_field_name, fields)), None) if node else None
+
+
+def parts(node: Node | None) -> list[Node]:
+    """The named children, without comments."""
+    return [child for child in node.named_children if not child.is_extra or child.is_error] if node else []
+
+
+def walk(node: Node, enter: Callable[[Node], bool] = lambda node: True) -> Iterator[Node]:
+    """A node and its named descendants, in the order of the text. It never recurses, as trees can be deep."""
+    stack = [node]
+    while stack:
+        node = stack.pop()
+        yield node
+        if enter(node):
+            stack.extend(reversed(node.named_children))
+
+
+def members(body: Node | None) -> list[Member]:
+    return [Member(child) for child in body.named_children] if body else []
+
+
+def function(node: Node) -> list[Shape]:
+    name = text(part(node, "name"))
+    return [Shape(name, UnitKind.FUNCTION, (name,), node)]
+
+
+def class_(node: Node) -> list[Shape]:
+    name = text(part(node, "name")) or "default"
+    return [Shape(name, UnitKind.CLASS, (name,), node, members(part(node, "body")), f"{name}.")]
+
+
+def named(node: Node) -> list[Shape]:
+    return binding([text(part(node, "name"))])
+
+
+def namespace(node: Node) -> list[Shape]:
+    name = text(part(node, "name"))
+    return [Shape(name, UnitKind.MODULE, (name,), node, members(part(node, "body")), f"{name}.", namespace=True)]
+
+
+def binding(names: Iterable[str]) -> list[Shape]:
+    """A statement, once for each name that it binds."""
+    shapes = [Shape(name, UnitKind.MODULE, (name,)) for name in dict.fromkeys(names) if name not in ("", "_")]
+    return shapes or [Shape(NAMELESS, UnitKind.MODULE)]
+
+
+def imported(name: str, *nodes: Node | None, binds: str = "") -> Shape:
+    shown = tuple(filter(None, nodes))
+    if name in ("", "*", "_", "."):
+        return Shape(NAMELESS, UnitKind.MODULE, imported=shown)
+    return Shape(name, UnitKind.MODULE, (binds or name,), imported=shown)

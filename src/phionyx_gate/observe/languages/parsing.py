@@ -1,0 +1,69 @@
+"""Parsing, within limits that keep tree-sitter from crashing or stalling."""
+
+from __future__ import annotations
+
+import re
+from codecs import BOM_UTF8
+from functools import cache
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from phionyx_gate.observe.languages.language import Language
+
+if TYPE_CHECKING:
+    import tree_sitter
+
+MAX_BYTES = 2 * 2**20
+MAX_DEPTH = 200
+# The Python grammar rereads the rest of a block of comments at each of its lines. This is about a second of that.
+MAX_REREAD = 60_000_000
+
+_NOT_BRACKETS = bytes(set(range(256)) - set(b"()[]{}"))
+_AS_PARENTHESES = bytes.maketrans(b"[]{}", b"()()")
+_COMMENT_BLOCK = re.compile(rb"^[ \t\f]*+#.*+(?:\n\s*+#.*+)*+", re.MULTILINE)
+_INDENT = re.compile(rb"^[ \t\f]*+(?=[^\s#])", re.MULTILINE)
+
+
+def tidy(source: bytes) -> bytes:
+    return source.removeprefix(BOM_UTF8).replace(b"\r\n", b"\n")
+
+
+def parse(source: bytes, language: Language) -> tree_sitter.Tree | None:
+    """None for a binary file, or past a limit."""
+    if len(source) > MAX_BYTES or b"\0" in source or _nests_too_deep(source):
+        return None
+    if language.indented and (_indents_too_deep(source) or _rereads(source) > MAX_REREAD):
+        return None
+    from tree_sitter import Parser
+
+    return Parser(_grammar(*language.grammar)).parse(source)
+
+
+@cache
+def _grammar(module: str, function: str) -> tree_sitter.Language:
+    import tree_sitter
+
+    return tree_sitter.Language(getattr(import_module(module), function)())
+
+
+def _nests_too_deep(source: bytes) -> bool:
+    # Peeling off matched pairs, unlike counting, is not thrown by stray brackets in strings.
+    brackets = source.translate(_AS_PARENTHESES, _NOT_BRACKETS)
+    for _ in range(MAX_DEPTH):
+        if b"()" not in brackets:
+            return len(brackets) > 10 * MAX_DEPTH
+        brackets = brackets.replace(b"()", b"")
+    return b"()" in brackets
+
+
+def _indents_too_deep(source: bytes) -> bool:
+    if b" " * MAX_DEPTH not in source and b"\t" not in source:
+        return False
+    # Every level needs a width of its own, and this holds whatever strings and brackets lie between them.
+    return len({len(indent) + 7 * indent.count(b"\t") for indent in _INDENT.findall(source)}) > MAX_DEPTH + 1
+
+
+def _rereads(source: bytes) -> int:
+    if source.count(b"#") * len(source) // 2 <= MAX_REREAD:
+        return 0
+    return sum(block.count(b"\n") * len(block) // 2 for block in _COMMENT_BLOCK.findall(source))

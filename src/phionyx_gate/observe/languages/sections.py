@@ -1,0 +1,72 @@
+"""Files that hold both code and tests: one version's code with the other's tests."""
+
+from collections import defaultdict
+from posixpath import basename
+
+from phionyx_gate.observe.languages.outline import Definition, Outline
+from phionyx_gate.observe.languages.settings import RUNNER_KEYS, splice_settings
+from phionyx_gate.observe.languages.syntax import outline
+
+
+def splice(path: str, code: bytes | None, tests: bytes | None) -> bytes | None:
+    """The file `code` with the test sections of the file `tests`, or None if it should not exist.
+
+    Tests go at the end of the file or of their module, so code keeps its line numbers unless it follows such a module.
+    """
+    if basename(path) in RUNNER_KEYS:
+        return splice_settings(path, code, tests)
+    if code is None:
+        return None
+    host, donor = outline(path, code), outline(path, tests or b"")
+    if host is None or donor is None:
+        return code
+    own, wanted = _sections(host), _sections(donor)
+    if [_text(host, section) for section in own] == [_text(donor, section) for section in wanted]:
+        return code
+
+    # A test that lost its attribute is still in the file, and would clash with its old self.
+    rivals = {section.name for section in wanted if section.is_test or section.shape.namespace}
+    code_parts = [definition for definition in host.definitions if not definition.in_tests]
+    lapsed = [d for d in code_parts if d.name in rivals and "not(test)" not in d.decorators]
+    promoted = {d.name for d in code_parts if d.binds and not d.decorated and not d.holes} - rivals
+    edits = {_extent(d): b"\n" * _text(host, d).count(b"\n") for d in _outermost([*own, *lapsed])}
+
+    ends = {d.scope + d.shape.scope: d.body.end_byte - 1 for d in code_parts if d.body and d.shape.members}
+    ends[""] = len(host.source)
+    added: dict[int, bytes] = defaultdict(bytes)
+    for section in wanted:
+        if section.scope in ends and (section.name not in promoted or section.holes):
+            added[ends[section.scope]] += b"\n" + _text(donor, section) + b"\n"
+    edits.update({(place, place): text for place, text in added.items()})
+
+    pieces, position = [], 0
+    for (start, end), text in sorted(edits.items()):
+        if start >= position:
+            pieces += [host.source[position:start], text]
+            position = end
+    return b"".join([*pieces, host.source[position:]])
+
+
+def _sections(file: Outline) -> list[Definition]:
+    return _outermost([definition for definition in file.definitions if definition.in_tests])
+
+
+def _outermost(definitions: list[Definition]) -> list[Definition]:
+    found: list[Definition] = []
+    for definition in sorted(definitions, key=lambda definition: _extent(definition)[0]):
+        if not found or _extent(definition)[0] >= _extent(found[-1])[1]:
+            found.append(definition)
+    return found
+
+
+def _extent(definition: Definition) -> tuple[int, int]:
+    """Its bytes, with the comments right above: a doc comment that is left with nothing after it does not compile."""
+    first = definition.nodes[0]
+    while (above := first.prev_named_sibling) and (above.text or b"").startswith((b"///", b"/**")):
+        first = above
+    return first.start_byte, definition.nodes[-1].end_byte
+
+
+def _text(file: Outline, definition: Definition) -> bytes:
+    start, end = _extent(definition)
+    return file.source[start:end]
