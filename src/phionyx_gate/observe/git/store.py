@@ -15,6 +15,7 @@ from phionyx_gate.observe.git import process
 _QUESTIONS = (
     ["--show-toplevel"],
     ["--absolute-git-dir"],
+    ["--git-common-dir"],
     ["--git-path", "index"],
     ["--git-path", "objects"],
     ["--show-object-format"],
@@ -42,10 +43,10 @@ class Store:
         answers = os.fsdecode(done.stdout).split("\n")[:-1]
         if len(answers) != len(_QUESTIONS):  # A path holds a line break.
             answers = [os.fsdecode(process.run(["rev-parse", *words], folder, env)[:-1]) for words in _QUESTIONS]
-        self.root, self.git_dir, self.index, self.objects = (
-            os.path.realpath(os.path.join(folder, answer)) for answer in answers[:4]
+        self.root, self.git_dir, self.common_dir, self.index, self.objects = (
+            os.path.realpath(os.path.join(folder, answer)) for answer in answers[:-1]
         )
-        self.format = answers[4]
+        self.format = answers[-1]
         self.empty_tree = _EMPTY_TREES[self.format]
         self.scratch = scratch
         self._kept = os.path.join(places.state_folder(self.root), "objects")

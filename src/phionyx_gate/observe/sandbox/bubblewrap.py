@@ -1,0 +1,132 @@
+"""Isolation on Linux: the copy in the project's place, and the rest of the machine read-only."""
+
+import os
+import shutil
+import subprocess
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from phionyx_gate import places
+from phionyx_gate.observe import caches
+from phionyx_gate.observe.sandbox.environment import within
+
+_APART = ("--unshare-all", "--cap-drop", "ALL", "--die-with-parent", "--new-session")
+_MACHINE = ("--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc")
+_TEMPORARY = ("TMPDIR", "TMP", "TEMP")
+_SERVICES = "/run"
+
+
+@dataclass(frozen=True)
+class View:
+    """What a command sees, beside the read-only machine."""
+
+    root: str
+    copy: str
+    writable: tuple[str, ...]
+    lent: Mapping[str, str]
+    """Folders and files of the user's to bind read-only, by their path in the copy."""
+    reads: tuple[str, ...]
+    network: bool
+
+
+def program() -> str | None:
+    return shutil.which("bwrap")
+
+
+def obstacle(cache: str) -> str:
+    """Why bubblewrap cannot be used here. Empty when a trial run works, which is then remembered for a day."""
+    bwrap = program()
+    if not bwrap:
+        return "bubblewrap is not installed"
+    memo, circumstances = os.path.join(cache, "bubblewrap"), _circumstances(bwrap)
+    with suppress(OSError), open(memo, "rb") as known:
+        if known.read() == circumstances and caches.age(memo) < caches.DAY:
+            return ""
+    try:
+        trial = [bwrap, *_APART, *_MACHINE, "--tmpfs", cache, "/bin/sh", "-c", "echo works"]
+        done = subprocess.run(trial, stdin=subprocess.DEVNULL, capture_output=True, timeout=10, check=False)
+    except (OSError, subprocess.TimeoutExpired):
+        return "bubblewrap does not start"
+    if done.returncode or done.stdout != b"works\n":
+        complaint = " ".join(done.stderr.decode(errors="replace").removeprefix("bwrap:").split())[:100]
+        return f"bubblewrap does not work here: {complaint or 'it ran nothing'}"
+    with suppress(OSError), open(memo, "wb") as file:
+        file.write(circumstances)
+    return ""
+
+
+def wrap(view: View, name: str, folder: str, env: Mapping[str, str]) -> list[str]:
+    """The words that go before a command whose program is `name`."""
+    temporary = _folders(["/tmp", "/var/tmp", *(env.get(variable, "") for variable in _TEMPORARY)])
+    private = _folders([places.home(), os.path.expanduser("~/.phionyx")])
+    emptied = [*temporary, *_folders([_SERVICES])]
+    # Under /run lie the sockets of the machine's services, so no variable but PATH brings anything back from there.
+    mentioned = [path for path in _mentioned(env) if not within(os.path.realpath(path), _SERVICES)]
+    wanted = [*view.reads, *mentioned, *_programs(name, folder, env), *["/etc/resolv.conf"] * view.network]
+    mounts = [
+        *((path, ("--tmpfs",)) for path in emptied),
+        *_brought_back(wanted, emptied, [view.root, *private]),
+        *((path, ("--tmpfs",)) for path in private),
+        (view.root, ("--bind", view.copy)),
+        *((os.path.join(view.root, path), ("--ro-bind-try", source)) for path, source in view.lent.items()),
+        *((path, ("--bind", path)) for path in view.writable),
+    ]
+    # A mount covers what is below it, so outer ones go first.
+    ordered = sorted(mounts, key=lambda mount: mount[0].count("/"))
+    words = [word for path, how in ordered for word in (*how, path)]
+    return [program() or "bwrap", *_APART, *["--share-net"] * view.network, *_MACHINE, *words, "--chdir", folder, "--"]
+
+
+def _folders(paths: Iterable[str]) -> list[str]:
+    real = (os.path.realpath(path) for path in paths if os.path.isabs(path) and os.path.isdir(path))
+    return [path for path in dict.fromkeys(real) if path != "/"]
+
+
+def _mentioned(env: Mapping[str, str]) -> Iterator[str]:
+    for variable, value in env.items():
+        if variable not in (*_TEMPORARY, "PWD", "OLDPWD"):
+            words = value.replace("=", ":").replace(" ", ":").split(":")
+            yield from (path for path in {*value.split(":"), *words} if path.startswith("/") and "\0" not in path)
+
+
+def _programs(name: str, folder: str, env: Mapping[str, str]) -> Iterator[str]:
+    """The folders on PATH and of the program. A `bin` comes with its parent, which holds the libraries."""
+    search = env.get("PATH", os.defpath)
+    folders = [path for path in search.split(":") if os.path.isabs(path)]
+    found = shutil.which(os.path.join(folder, name) if "/" in name else name, path=search)
+    if found:
+        folders += [os.path.dirname(os.path.abspath(found)), os.path.dirname(os.path.realpath(found))]
+        yield found
+    for path in map(os.path.normpath, folders):
+        yield path
+        if os.path.basename(path) in ("bin", ".bin", "shims"):
+            yield os.path.dirname(path)
+
+
+def _brought_back(
+    wanted: Iterable[str], emptied: Sequence[str], replaced: Sequence[str]
+) -> Iterator[tuple[str, tuple[str, str]]]:
+    """Read-only mounts for the wanted files and folders that an emptied folder would hide."""
+    paths = {form for path in set(wanted) for form in (os.path.abspath(path), os.path.realpath(path))}
+    shown: list[str] = []
+    for path in sorted(paths - set(emptied)):
+        hiding = max((folder for folder in emptied if within(path, folder)), key=len, default=None)
+        visible = any(within(path, other) and within(other, hiding or "/") for other in shown)
+        if not hiding or visible or any(within(path, folder) for folder in replaced):
+            continue
+        if os.path.isdir(path) or os.path.isfile(path):
+            shown.append(path)
+            real = os.path.realpath(path)
+            yield path, ("--ro-bind-try" if real == path else "--symlink", real)
+
+
+def _circumstances(bwrap: str) -> bytes:
+    """What decides whether it works. An agent's own sandbox, for one, may forbid namespaces."""
+    facts = [bwrap, str(os.stat(bwrap).st_ctime_ns), str(os.getuid())]
+    with suppress(OSError):
+        facts += [os.readlink(f"/proc/self/ns/{kind}") for kind in ("user", "mnt")]
+    for path in ("/proc/sys/kernel/random/boot_id", "/proc/self/status", "/proc/self/attr/current"):
+        with suppress(OSError), open(path, errors="replace") as file:
+            facts += [row for row in file if "\t" not in row or row.startswith(("Seccomp", "NoNewPrivs", "CapEff"))]
+    return os.fsencode("\n".join(facts))

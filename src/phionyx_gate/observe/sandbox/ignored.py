@@ -1,0 +1,149 @@
+"""Which of the user's ignored files a copy gets, and in what form."""
+
+import fnmatch
+import os
+import re
+import stat
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from enum import StrEnum
+
+from phionyx_gate.observe.git.repository import Repository
+from phionyx_gate.observe.git.snapshot import CACHES
+
+LIMIT_FILES = 1000
+LIMIT_BYTES = 32 * 2**20
+"""A file or folder over either limit is lent, not copied."""
+
+_BUILD_FOLDERS = {"target": ("Cargo.toml", "pom.xml"), "build": ("build.gradle", "build.gradle.kts")}
+_PACKAGE_CACHES = (".cache", ".tmp", ".vite", ".vite-temp", ".vitest")
+_OUTPUTS = (
+    *("*.log", "logs", "tmp", "*.pyc", "*.tsbuildinfo", "*.prof", ".benchmarks", ".idea", ".vscode", ".claude"),
+    *("htmlcov", "coverage", "coverage.*", "cover.out", "lcov.info", "junit*.xml", "test-results", "reports"),
+)
+"""Copied like the rest, but a run of the tests or an editor rewrites them, so they tell nothing about outcomes."""
+_IS_CACHE = re.compile("|".join(map(fnmatch.translate, CACHES))).match
+_IS_OUTPUT = re.compile("|".join(map(fnmatch.translate, _OUTPUTS))).match
+_READ_FILES = 200
+_READ_BYTES = 64 * 1024
+
+
+class Form(StrEnum):
+    FOLDER = "folder"
+    FILE = "file"
+    LINK = "link"
+    LENT = "lent"
+    """Too big to copy: bound read-only under isolation, and else linked."""
+    PACKAGE = "package"
+    """An entry of node_modules, linked from a real folder of that name, in which tools can keep their caches."""
+    PACKAGES = "packages"
+    """That real folder."""
+
+
+@dataclass(frozen=True)
+class Extra:
+    path: str
+    form: Form
+    state: str = ""
+    """Changes when the user's file does. For a link its target, and for a package its node_modules."""
+    size: int = 0
+
+
+def extras(repo: Repository, prefix: str = "") -> list[Extra]:
+    """What the copies of this repository and of its submodules get beside their trees, folders first."""
+    root = str(repo.root)[: -len(prefix) or None]
+    found = [extra for path in repo.ignored() for extra in _bounded(root, prefix + path.rstrip("/"))]
+    for path in repo.nested_paths():
+        if inner := repo.nested(path):
+            found += extras(inner, f"{prefix}{path}/")
+    return found
+
+
+def describe(root: str, found: Iterable[Extra]) -> Iterator[str]:
+    """What of them may alter outcomes. Small files go by content, so that writing the same again changes nothing."""
+    budget = _READ_FILES
+    for extra in found:
+        if extra.form is Form.FOLDER or any(map(_IS_OUTPUT, extra.path.split("/"))):
+            continue
+        state = extra.state
+        if extra.form is Form.FILE and extra.size <= _READ_BYTES and budget:
+            budget -= 1
+            with suppress(OSError), open(os.path.join(root, extra.path), "rb") as file:
+                state = f"{extra.size} {zlib.crc32(file.read())}"
+        yield f"{extra.path}\0{extra.form}\0{state}"
+
+
+def _bounded(root: str, path: str) -> list[Extra]:
+    found: list[Extra] = []
+    files = size = 0
+    for extra in _walk(root, path):
+        found.append(extra)
+        files += extra.form in (Form.FILE, Form.FOLDER)
+        size += extra.size
+        if files > LIMIT_FILES or size > LIMIT_BYTES:
+            sample = os.fsencode("".join(seen.state for seen in found))
+            return [Extra(path, Form.LENT, str(zlib.crc32(sample)))]
+    return found
+
+
+def _walk(root: str, path: str) -> Iterator[Extra]:
+    place = os.path.join(root, path)
+    name = os.path.basename(path)
+    if _IS_CACHE(name):
+        return
+    if name == "node_modules" and os.path.isdir(place):
+        yield Extra(path, Form.PACKAGES)
+        yield from _packages(root, path, path)
+    elif os.path.islink(place) or not os.path.isdir(place):
+        yield from _leaf(root, path)
+    elif _holds(place, "pyvenv.cfg", "conda-meta"):
+        yield Extra(path, Form.LENT)
+    elif not _is_disposable(place):
+        yield Extra(path, Form.FOLDER)
+        for child in _names(place):
+            yield from _walk(root, f"{path}/{child}")
+
+
+def _is_disposable(folder: str) -> bool:
+    """A cache, the output of a build that makes it again, or another worktree, whose `.git` leads to the user's."""
+    beside = _BUILD_FOLDERS.get(os.path.basename(folder), ())
+    worktree = os.path.isfile(os.path.join(folder, ".git"))
+    return worktree or _holds(folder, "CACHEDIR.TAG") or _holds(os.path.dirname(folder), *beside)
+
+
+def _packages(root: str, path: str, top: str) -> Iterator[Extra]:
+    """Links are made anew, so that those of a workspace lead into the copy."""
+    for name in _names(os.path.join(root, path)):
+        inner = f"{path}/{name}"
+        place = os.path.join(root, inner)
+        if name in _PACKAGE_CACHES:
+            continue
+        if os.path.islink(place) or not os.path.isdir(place):
+            yield from _leaf(root, inner)
+        elif path == top and (name.startswith("@") or name == ".bin"):
+            yield from _packages(root, inner, top)
+        else:
+            yield Extra(inner, Form.PACKAGE, top)
+
+
+def _leaf(root: str, path: str) -> Iterator[Extra]:
+    place = os.path.join(root, path)
+    with suppress(OSError):
+        about = os.lstat(place)
+        if stat.S_ISLNK(about.st_mode):
+            yield Extra(path, Form.LINK, os.readlink(place))
+        elif stat.S_ISREG(about.st_mode) and os.access(place, os.R_OK):
+            yield Extra(path, Form.FILE, f"{about.st_size} {about.st_mtime_ns} {about.st_ctime_ns}", about.st_size)
+
+
+def _holds(folder: str, *names: str) -> bool:
+    return any(os.path.exists(os.path.join(folder, name)) for name in names)
+
+
+def _names(folder: str) -> list[str]:
+    try:
+        return sorted(os.listdir(folder))
+    except OSError:
+        return []

@@ -1,0 +1,159 @@
+"""Runs one command under limits on time, memory and output, and ends all that it started."""
+
+import os
+import selectors
+import signal
+import subprocess
+import threading
+import time
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack, suppress
+
+from phionyx_gate.model.errors import CancelledError
+from phionyx_gate.observe.sandbox.environment import MARK
+from phionyx_gate.observe.sandbox.workspace import Exit
+
+LIMIT_OUTPUT = 10 * 2**20
+LIMIT_FILE = 4 * 2**30
+_CANCEL_CHECK = 0.05
+
+
+def memory_limit() -> int:
+    """Half of the machine's memory for each process, and at least 2 GiB."""
+    return max(2 * 2**30, os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // 2)
+
+
+def limited(argv: Sequence[str]) -> list[str]:
+    # The limit is on writable memory. Node, Go and the JVM reserve far more address space than they use.
+    limits = f"ulimit -c 0; ulimit -d {memory_limit() // 1024}; ulimit -f {LIMIT_FILE // 512}"
+    return ["/bin/sh", "-c", f'{{ {limits}; }} 2>/dev/null; exec "$@"', "sh", *argv]
+
+
+def supervise(
+    argv: Sequence[str], folder: str, env: Mapping[str, str], deadline: float, cancelled: threading.Event | None
+) -> Exit:
+    mark = MARK + os.urandom(8).hex()
+    earlier = _listed_processes()
+    output = _Output()
+    try:
+        child = subprocess.Popen(
+            argv,
+            cwd=folder,
+            env={**env, mark: "1"},
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            start_new_session=True,
+        )
+    except (OSError, ValueError) as error:
+        return Exit(127, str(error))
+    assert child.stdout
+    with child, ExitStack() as stack:
+        try:
+            # Should the gate be killed, the watcher's input closes and it ends the command.
+            script = f"read line; kill -s KILL -- -{child.pid}"
+            quiet = subprocess.DEVNULL
+            watcher = subprocess.Popen(
+                ["/bin/sh", "-c", script], stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, start_new_session=True
+            )
+            stack.enter_context(watcher)
+            stack.callback(watcher.kill)
+            finished = _follow(child, child.stdout.fileno(), output, deadline, cancelled)
+        finally:
+            _end_all(child.pid, mark, earlier)
+        output.drain(child.stdout.fileno())
+    # A signal is told as a shell tells it, and as bubblewrap does.
+    code = child.returncode if child.returncode >= 0 else 128 - child.returncode
+    return Exit(code if finished else None, output.text(), output.size > LIMIT_OUTPUT)
+
+
+class _Output:
+    """Keeps the start and the end."""
+
+    def __init__(self) -> None:
+        self.size = 0
+        self._start = bytearray()
+        self._end = bytearray()
+
+    def take(self, pipe: int) -> bool:
+        data = os.read(pipe, 2**20)
+        self.size += len(data)
+        room = LIMIT_OUTPUT // 2 - len(self._start)
+        self._start += data[:room]
+        self._end += data[room:]
+        del self._end[: -LIMIT_OUTPUT // 2]
+        return bool(data)
+
+    def drain(self, pipe: int) -> None:
+        """Takes what is waiting, without waiting on a process that got away."""
+        os.set_blocking(pipe, False)
+        enough = self.size + LIMIT_OUTPUT
+        with suppress(BlockingIOError):
+            while self.size < enough and self.take(pipe):
+                pass
+
+    def text(self) -> str:
+        if self.size <= LIMIT_OUTPUT:
+            return (self._start + self._end).decode(errors="replace")
+        room = 64
+        cut = f"\n[{self.size - LIMIT_OUTPUT + room:,} bytes left out]\n".encode()
+        return (self._start[:-room] + cut + self._end).decode(errors="replace")
+
+
+def _follow(
+    child: subprocess.Popen[bytes], pipe: int, output: _Output, deadline: float, cancelled: threading.Event | None
+) -> bool:
+    """Reads until the command itself exits, whoever still holds its output. False when time runs out first."""
+    exited, bell = os.pipe()
+
+    def ring() -> None:
+        child.wait()
+        os.close(bell)
+
+    threading.Thread(target=ring, daemon=True).start()
+    with open(exited, "rb"), selectors.DefaultSelector() as selector:
+        selector.register(pipe, selectors.EVENT_READ)
+        selector.register(exited, selectors.EVENT_READ)
+        while (left := deadline - time.monotonic()) > 0:
+            if cancelled and cancelled.is_set():
+                raise CancelledError
+            ready = {key.fd for key, _ in selector.select(min(left, _CANCEL_CHECK if cancelled else 3600))}
+            if exited in ready:
+                return True
+            if pipe in ready and not output.take(pipe):
+                selector.unregister(pipe)
+    return False
+
+
+def _end_all(group: int, mark: str, earlier: set[str]) -> None:
+    with suppress(ProcessLookupError, PermissionError):
+        os.killpg(group, signal.SIGKILL)
+    # A daemon leaves the group, but keeps its environment. It may be forking, hence the rounds.
+    ended: set[int] = set()
+    for _ in range(20):
+        strays = _marked(mark.encode(), earlier) - ended
+        if not strays:
+            return
+        for stray in strays:
+            with suppress(ProcessLookupError, PermissionError):
+                os.kill(stray, signal.SIGKILL)
+        ended |= strays
+
+
+def _listed_processes() -> set[str]:
+    """Empty on a system without /proc."""
+    return set(filter(str.isdigit, os.listdir("/proc"))) if os.path.exists("/proc/self/environ") else set()
+
+
+def _marked(mark: bytes, earlier: set[str]) -> set[int]:
+    found = set()
+    if earlier:
+        for process in _listed_processes() - earlier:
+            with suppress(OSError), open(f"/proc/{process}/environ", "rb") as file:
+                found |= {int(process)} if mark in file.read() else set()
+    else:
+        with suppress(OSError):
+            listing = subprocess.run(["ps", "-xEww", "-o", "pid=,command="], capture_output=True, check=False).stdout
+            rows = (row.split()[0] for row in listing.splitlines() if mark in row)
+            found = {int(word) for word in rows if word.isdigit()}
+    return found
