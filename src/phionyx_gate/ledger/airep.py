@@ -8,7 +8,7 @@ from phionyx_gate import __version__
 from phionyx_gate.ledger.canonical import digest
 from phionyx_gate.ledger.keys import Keyring, Signer
 from phionyx_gate.model.codec import decode
-from phionyx_gate.model.record import Entry, Record, Totals
+from phionyx_gate.model.record import Call, Entry, Record, Totals
 
 FORMAT = 1
 """Of `profiles.claim_gate`. It rises when a stored field changes its meaning or its default."""
@@ -57,6 +57,21 @@ class Sealed:
         return str(self.data["subject"]["timestamp_utc"])
 
     @property
+    def is_verdict(self) -> bool:
+        return self.ours("entry", "call") in (Call.VERIFY_CLAIM, Call.VERIFY_MESSAGE)
+
+    @property
+    def directive(self) -> str:
+        return str(self.ours("entry", "decision", "directive"))
+
+    @property
+    def totals(self) -> Totals:
+        try:
+            return decode(Totals, self.ours("totals"))
+        except ValueError:
+            return Totals()
+
+    @property
     def line(self) -> bytes:
         return json.dumps(self.data, separators=(",", ":")).encode() + b"\n"
 
@@ -76,11 +91,11 @@ class Sealed:
         if self.ours("format") != FORMAT:
             return None
         try:
-            entry, totals = decode(Entry, self.ours("entry")), decode(Totals, self.ours("totals"))
+            entry = decode(Entry, self.ours("entry"))
         except ValueError:
             return None
         subject = self.data["subject"]
-        return Record(entry, str(subject.get("trace_id")), subject["decision_index"], self.time, self.hash, totals)
+        return Record(entry, str(subject.get("trace_id")), subject["decision_index"], self.time, self.hash, self.totals)
 
 
 def seal(profile: dict[str, Any], *, trace_id: str, index: int, time: str, previous: str, signer: Signer) -> Sealed:

@@ -18,7 +18,7 @@ from phionyx_gate.ledger.keys import Keyring, Signer
 from phionyx_gate.ledger.masking import mask
 from phionyx_gate.ledger.scan import LONGEST_LINE, Break, Scan
 from phionyx_gate.ledger.totals import count
-from phionyx_gate.ledger.traces import DOCS, checked, is_trace_id
+from phionyx_gate.ledger.traces import DOCS, checked
 from phionyx_gate.model.codec import decode, encode
 from phionyx_gate.model.decision import Decision, Directive, Gap, Verdict
 from phionyx_gate.model.errors import GateError
@@ -153,16 +153,6 @@ class Chain:
         return folder / f"{self.trace_id}.{moment}-{os.urandom(3).hex()}.{suffix}"
 
 
-def chains_of(root: Path) -> list[Chain]:
-    """The project's chains, the one last written to first."""
-    found = []
-    for path in (root / places.TELEMETRY).glob("*.jsonl"):
-        with suppress(FileNotFoundError):
-            if is_trace_id(path.stem) and path.is_file():
-                found.append((path.stat().st_mtime_ns, path.stem))
-    return [Chain(root, trace_id) for _, trace_id in sorted(found, reverse=True)]
-
-
 def _open(path: Path) -> BinaryIO:
     # A repository can bring a link in the chain's place, and no write may follow that.
     return open(path, "rb", opener=lambda name, flags: os.open(name, flags | os.O_NOFOLLOW | os.O_NONBLOCK))
@@ -173,14 +163,14 @@ def _find_tip(file: BinaryIO, status: os.stat_result, head: Head | None) -> _Tip
     if head and head.stamp == stamp_of(status):
         with suppress(FlawError):
             if (last := _read_at(file, head.last or 0)).hash == head.hash:
-                return _Tip(head, _totals_of(last))
+                return _Tip(head, last.totals)
         intact = False
     else:
         intact = head is not None and _checksum(file, head.size) == head.checksum
     scan = Scan(file, status.st_size, Keyring(), head, resume=intact).finish()
     if scan.broken:
         return _Tip(broken=scan.broken)
-    return _Tip(scan.end, Totals() if scan.end.last is None else _totals_of(_read_at(file, scan.end.last)))
+    return _Tip(scan.end, Totals() if scan.end.last is None else _read_at(file, scan.end.last).totals)
 
 
 def _checksum(file: BinaryIO, size: int) -> int:
@@ -194,13 +184,6 @@ def _checksum(file: BinaryIO, size: int) -> int:
 def _read_at(file: BinaryIO, offset: int) -> Sealed:
     file.seek(offset)
     return unseal(file.readline(LONGEST_LINE))
-
-
-def _totals_of(record: Sealed) -> Totals:
-    try:
-        return decode(Totals, record.ours("totals"))
-    except ValueError:
-        return Totals()
 
 
 def _as_stored(entry: Entry) -> tuple[Entry, Any]:

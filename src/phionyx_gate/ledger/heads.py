@@ -10,7 +10,7 @@ from pathlib import Path
 
 from phionyx_gate.ledger.airep import GENESIS, Sealed
 from phionyx_gate.model.codec import decode, encode
-from phionyx_gate.model.record import Call
+from phionyx_gate.model.decision import Directive
 
 
 @dataclass(frozen=True)
@@ -34,12 +34,9 @@ class Head:
         size, checksum = self.size + len(line), zlib.crc32(line, self.checksum)
         if record is None:
             return replace(self, size=size, checksum=checksum)
-        is_verdict = record.ours("entry", "call") in (Call.VERIFY_CLAIM, Call.VERIFY_MESSAGE)
-        rules = record.ours("replaces", "damaged") or (
-            is_verdict
-            and (record.get("directive", "verb") != "release" or record.ours("entry", "decision", "claims_success"))
-        )
-        verdict, ruling = self.size if is_verdict else self.verdict, self.size if rules else self.ruling
+        takes_a_side = record.directive != Directive.PASS or record.ours("entry", "decision", "claims_success")
+        rules = (record.is_verdict and takes_a_side) or record.ours("replaces", "damaged")
+        verdict, ruling = self.size if record.is_verdict else self.verdict, self.size if rules else self.ruling
         return Head(self.count + 1, record.hash, size, checksum, self.size, verdict, ruling)
 
 

@@ -31,19 +31,24 @@ class Scan:
         self.head = head
         self.end = head if head and resume else Head()
         self.broken: Break | None = None
-        self.torn = 0
-        """The length of a last line whose write did not finish."""
+        self.torn = False
+        """The write of the last line did not finish."""
         self.signers: set[str] = set()
+        self._records = self._read()
 
     def __iter__(self) -> Iterator[Sealed]:
-        self._file.seek(self.end.size)
+        return self._records
+
+    def _read(self) -> Iterator[Sealed]:
+        if self._file.seekable():
+            self._file.seek(self.end.size)
         try:
             while line := self._file.readline(max(0, min(LONGEST_LINE, self._size - self.end.size))):
                 if not line.endswith(b"\n"):
                     if len(line) == LONGEST_LINE:
                         raise FlawError(f"is longer than {LONGEST_LINE // 2**20} MB")
                     if _is_torn(line):
-                        self.torn = len(line)
+                        self.torn = True
                         break
                     line += b"\n"
                 if record := self._take(line):

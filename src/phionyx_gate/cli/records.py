@@ -1,0 +1,144 @@
+"""Commands that read the ledger: `report`, `audit`, `replay` and `verify-chain`. None of them adds to it."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from phionyx_gate.cli.output import json_option, print_error, print_json
+from phionyx_gate.ledger.keys import read_public_key
+from phionyx_gate.ledger.lookup import find_chain, scan_file
+from phionyx_gate.ledger.traces import DOCS, current_trace
+from phionyx_gate.model.errors import GateError
+from phionyx_gate.observe.git.repository import Repository
+from phionyx_gate.reports import terminal
+from phionyx_gate.reports.integrity import Integrity
+
+_file_argument = click.argument("file", required=False, type=click.Path(path_type=Path))
+_trace_option = click.option("--trace", metavar="ID", help="A unique prefix of a trace id or of a host's session id.")
+_key_option = click.option(
+    "--key", "keys", multiple=True, metavar="HEX_OR_FILE", help="A public key to trust, beside your own."
+)
+
+
+def _formats(*names: str) -> "click.Choice[str]":
+    return click.Choice(names, case_sensitive=False)
+
+
+@click.command()
+@json_option
+def report(as_json: bool) -> None:
+    """Sum up the current trace: claims, directives and drift."""
+    from phionyx_gate.ledger.sessions import current_session
+    from phionyx_gate.reports.session import session_report
+
+    root = Repository.find().root
+    session = current_session(str(root))
+    result = session_report(root, current_trace(session.trace_id if session else None))
+    if as_json:
+        print_json(result)
+    else:
+        terminal.show(terminal.report_lines(result))
+
+
+@click.command()
+@click.option("--days", type=click.IntRange(min=1), default=30, show_default=True, help="How far back to count.")
+@click.option("--format", "form", type=_formats("terminal", "json", "html"), default="terminal")
+@json_option
+def audit(days: int, form: str, as_json: bool) -> int:
+    """Count claims and directives over all traces. Exits 2 if a chain is broken."""
+    from phionyx_gate.reports import audit as audits
+
+    form = "json" if as_json else form
+    result = audits.audit(Repository.find().root, days, claims=audits.LATEST_CLAIMS if form == "html" else 0)
+    if form == "json":
+        print_json(result.json())
+    elif form == "html":
+        from phionyx_gate.reports.receipt import audit_page
+
+        _write(audit_page(result))
+    else:
+        terminal.show(terminal.audit_lines(result))
+    return _tell_break(result.broken[0], form) if result.broken else 0
+
+
+@click.command()
+@_file_argument
+@_trace_option
+@_key_option
+@click.option("--format", "form", type=_formats("terminal", "markdown", "json", "html"), default="terminal")
+@click.option("--last", type=click.IntRange(min=1), default=200, show_default=True, help="How many records to show.")
+@json_option
+def replay(file: Path | None, trace: str | None, keys: tuple[str, ...], form: str, last: int, as_json: bool) -> int:
+    """Show a trace, the latest by default, or a chain's FILE, and decide each record again.
+
+    Exits 1 if a decision differs, and 2 if the chain is broken.
+    """
+    from phionyx_gate.reports import replay as replays
+
+    if file and trace is not None:
+        raise click.UsageError("Give --trace or a file, not both.")
+    trusted, form = [read_public_key(key) for key in keys], "json" if as_json else form
+    if file:
+        result = replays.replay_file(file, trusted, last)
+    else:
+        result = replays.replay(Repository.find().root, trace, trusted, last)
+    _need_records(result.integrity)
+    if form == "json":
+        print_json(result.json())
+    elif form == "html":
+        from phionyx_gate.reports.receipt import replay_page
+
+        _write(replay_page(result))
+    elif form == "markdown":
+        from phionyx_gate.reports.markdown import replay_markdown
+
+        _write(replay_markdown(result))
+    else:
+        terminal.show(terminal.replay_lines(result))
+    return _tell_break(result.integrity, form) or result.exit_code
+
+
+@click.command("verify-chain")
+@_file_argument
+@_trace_option
+@_key_option
+@json_option
+def verify_chain(file: Path | None, trace: str | None, keys: tuple[str, ...], as_json: bool) -> int:
+    """Check the hashes and signatures of a trace, or of any producer's AIREP chain in FILE."""
+    if (file is None) == (trace is None):
+        raise click.UsageError("Give either --trace ID or a chain's file.")
+    trusted = [read_public_key(key) for key in keys]
+    if file:
+        with scan_file(file, trusted) as scan:
+            integrity = Integrity.of(str(file), scan)
+    else:
+        chain = find_chain(Repository.find().root, trace)
+        with chain.scan(trusted) as scan:
+            integrity = Integrity.of(chain.trace_id, scan)
+    _need_records(integrity)
+    if as_json:
+        print_json({"name": integrity.name, **integrity.json()})
+    elif not integrity.broken:
+        terminal.show(terminal.integrity_lines(integrity))
+    return _tell_break(integrity, "json" if as_json else "terminal")
+
+
+def _need_records(integrity: Integrity) -> None:
+    if not integrity.count and not integrity.broken:
+        why = "a chain is a file with one JSON record on each line"
+        raise GateError(f"{integrity.name} holds no record", why, "Give another file or trace.", DOCS)
+
+
+def _tell_break(integrity: Integrity, form: str) -> int:
+    """The exit code. JSON holds the error itself."""
+    error = integrity.error()
+    if error and form != "json":
+        sys.stdout.flush()
+        print_error(error)
+    return error.exit_code if error else 0
+
+
+def _write(document: str) -> None:
+    """In UTF-8, whatever the locale."""
+    click.echo(document.encode())

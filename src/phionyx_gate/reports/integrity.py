@@ -1,0 +1,65 @@
+"""Whether a chain holds, as every report tells it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from phionyx_gate.ledger.scan import Break, Scan
+from phionyx_gate.ledger.traces import DOCS
+from phionyx_gate.model.errors import BrokenChainError
+from phionyx_gate.reports.text import counted
+
+
+@dataclass(frozen=True)
+class Integrity:
+    name: str
+    count: int
+    """Of the records that hold."""
+    head: str | None
+    broken: Break | None
+    signers: tuple[str, ...]
+    anchored: bool
+    """It was held to a head kept elsewhere, so that a cut-off end would show."""
+    torn: bool
+
+    @classmethod
+    def of(cls, name: str, scan: Scan) -> "Integrity":
+        end, signers = scan.finish().end, tuple(sorted(scan.signers))
+        return cls(name, end.count, end.hash if end.count else None, scan.broken, signers, bool(scan.head), scan.torn)
+
+    @property
+    def sentence(self) -> str:
+        if self.broken:
+            return f"The chain is {'not trusted' if self.broken.untrusted else 'broken'}: {self.broken.why}."
+        if not self.count:
+            return "The chain has no records."
+        keys = " and ".join(signer[:16] for signer in self.signers)
+        return f"The chain holds: {counted(self.count, 'record')}, signed by key {keys}."
+
+    @property
+    def caveats(self) -> tuple[str, ...]:
+        unanchored = self.count > 0 and not self.anchored and not self.broken
+        return (
+            *["No head is kept for it on this machine, so a cut-off end would not show."] * unanchored,
+            *["Its last line is an unfinished write, which was never answered."] * self.torn,
+        )
+
+    def error(self) -> BrokenChainError | None:
+        if not self.broken:
+            return None
+        if self.broken.untrusted:
+            fix = "Get the signer's public key from a source that you trust, and give it with --key."
+            return BrokenChainError(f"The chain {self.name} is not trusted", self.broken.why, fix, DOCS)
+        fix = "Restore the file, or verify a claim: that sets the remains aside and starts a chain that says so."
+        return BrokenChainError(f"The chain {self.name} is broken", self.broken.why, fix, DOCS)
+
+    def json(self) -> dict[str, Any]:
+        error = self.error()
+        return {
+            "count": self.count,
+            "head_hash": self.head,
+            "valid": False if self.broken else True if self.count else None,
+            "broken_at": self.broken.index if self.broken else None,
+            "signed_by": list(self.signers),
+            **({"notes": list(self.caveats)} if self.caveats else {}),
+            **({"error": {key: getattr(error, key) for key in ("what", "why", "fix", "docs")}} if error else {}),
+        }

@@ -1,0 +1,159 @@
+"""The timeline of a trace, with its chain verified and each record decided again."""
+
+from collections import Counter, deque
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+from typing import Any
+
+from phionyx_gate.decide.again import RULES_VERSION, decide_again
+from phionyx_gate.ledger.lookup import find_chain, scan_file
+from phionyx_gate.ledger.scan import Scan
+from phionyx_gate.model.decision import Decision
+from phionyx_gate.model.record import Entry, Record, Totals
+from phionyx_gate.reports.integrity import Integrity
+from phionyx_gate.reports.text import counted
+
+SHOWN = 200
+
+
+class Again(StrEnum):
+    """What deciding again on the recorded facts gave."""
+
+    REPRODUCED = "reproduced"
+    DIFFERS = "differs"
+    RULES_CHANGED = "rules changed"
+
+
+@dataclass(frozen=True)
+class Step:
+    record: Record
+    again: Again | None = None
+    """None for a call that decided nothing."""
+    now: Decision | None = None
+    """Today's decision, where that is another."""
+
+    @property
+    def remark(self) -> str:
+        if not self.now:
+            return self.again or ""
+        rules = ", ".join(dict.fromkeys(finding.rule for finding in self.now.findings)) or "no findings"
+        score = "" if self.now.score is None else f", score {self.now.score:g}"
+        return f"{self.again}: now {self.now.directive} ({self.now.assurance}{score}; {rules})"
+
+
+@dataclass(frozen=True)
+class Replay:
+    trace_id: str
+    integrity: Integrity
+    steps: tuple[Step, ...]
+    """The latest records, after any earlier ones that differ."""
+    outcomes: Counter[Again]
+    totals: Totals
+    unread: int = 0
+    """Records of another producer or of a later format."""
+
+    @property
+    def omitted(self) -> int:
+        return self.integrity.count - self.unread - len(self.steps)
+
+    @property
+    def exit_code(self) -> int:
+        return 2 if self.integrity.broken else 1 if self.outcomes[Again.DIFFERS] else 0
+
+    @property
+    def sentence(self) -> str:
+        parts = [f"{self.outcomes[again]:,} {again}" for again in Again if self.outcomes[again]]
+        return f"Decided again: {', '.join(parts) or 'nothing to decide'}."
+
+    @property
+    def caveats(self) -> tuple[str, ...]:
+        return (
+            *self.integrity.caveats,
+            *[f"Not shown: {counted(self.omitted, 'earlier record')}; see --last."] * (self.omitted > 0),
+            *[f"Not read: {counted(self.unread, 'record')} of another producer or a later version."]
+            * (self.unread > 0),
+        )
+
+    def json(self) -> dict[str, Any]:
+        return {
+            "trace_id": self.trace_id,
+            "chain": self.integrity.json(),
+            "decided_again": {again.name.lower(): self.outcomes[again] for again in Again},
+            "drift_severity": self.totals.drift_severity,
+            "records": [_step_json(step) for step in self.steps],
+            "omitted": self.omitted,
+            "unread": self.unread,
+        }
+
+
+def replay(root: Path, trace: str | None, keys: Iterable[str] = (), last: int = SHOWN) -> Replay:
+    """`trace` is a unique prefix of a trace id or of a host's session id. None is the latest trace."""
+    chain = find_chain(root, trace)
+    with chain.scan(keys) as scan:
+        return _replay(chain.trace_id, scan, last)
+
+
+def replay_file(path: Path, keys: Iterable[str] = (), last: int = SHOWN) -> Replay:
+    with scan_file(path, keys) as scan:
+        return _replay(path.stem, scan, last)
+
+
+def _replay(name: str, scan: Scan, last: int) -> Replay:
+    latest: deque[Step] = deque()
+    differing: list[Step] = []
+    outcomes: Counter[Again] = Counter()
+    unread = 0
+    for sealed in scan:
+        if not (record := sealed.record()):
+            unread += 1
+            continue
+        latest.append(step := Step(record, *_decide_again(record.entry)))
+        if step.again:
+            outcomes[step.again] += 1
+        if len(latest) > last and (dropped := latest.popleft()).again is Again.DIFFERS and len(differing) < last:
+            differing.append(dropped)
+    trace_id, totals = (latest[-1].record.trace_id, latest[-1].record.totals) if latest else (name, Totals())
+    return Replay(trace_id, Integrity.of(name, scan), (*differing, *latest), outcomes, totals, unread)
+
+
+def _decide_again(entry: Entry) -> tuple[Again | None, Decision | None]:
+    otherwise = Again.DIFFERS if entry.rules_version == RULES_VERSION else Again.RULES_CHANGED
+    try:
+        now = decide_again(entry)
+    except LookupError:  # The rules ask for a weight or threshold that the recorded policy lacks.
+        return otherwise, None
+    if now is None:
+        return None, None
+    return (Again.REPRODUCED, None) if _gist(now) == _gist(entry.decision) else (otherwise, now)
+
+
+def _gist(decision: Decision) -> tuple[object, ...]:
+    """All but the wording, which masking may have altered."""
+    places = {(finding.rule, finding.directive, finding.path, finding.line) for finding in decision.findings}
+    return decision.directive, decision.verdict, decision.assurance, decision.score, places
+
+
+def _step_json(step: Step) -> dict[str, Any]:
+    record, entry, decision = step.record, step.record.entry, step.record.entry.decision
+    return {
+        "index": record.index,
+        "time": record.time,
+        "call": entry.call.value,
+        "summary": entry.summary,
+        "directive": decision.directive.value,
+        "verdict": decision.verdict.value,
+        "assurance": decision.assurance.value,
+        "score": decision.score,
+        "threshold": decision.threshold,
+        "findings": [vars(finding) for finding in decision.findings],
+        "gaps": [gap.what for gap in decision.gaps],
+        "witnesses": list(decision.witnesses),
+        "notes": list(entry.facts.notes if entry.facts else ()),
+        "tree": entry.tree,
+        "session_id": entry.session_id,
+        "record": record.hash,
+        "decided_again": step.again and step.again.value,
+        **({"directive_now": step.now.directive.value} if step.now else {}),
+    }
