@@ -1,0 +1,209 @@
+"""Finds what a clause says was done, and to what, whatever its voice: "I fixed x", "x is fixed", "Fixes x"."""
+
+from typing import NamedTuple
+
+from phionyx_gate.claims.prose import verbs
+from phionyx_gate.claims.prose.clauses import has_verb
+from phionyx_gate.claims.prose.markdown import Form
+from phionyx_gate.claims.prose.mood import Clause, Setting, opening
+from phionyx_gate.claims.prose.phrases import Phrase, core, head
+from phionyx_gate.claims.prose.tokens import NAMES
+from phionyx_gate.claims.prose.words import checks, grammar, work
+
+
+class Deed(NamedTuple):
+    verb: str
+    """Its base form, or a state such as "done"."""
+    target: Phrase
+    rest: Phrase = ()
+    """What follows a passive verb."""
+    doubtful: bool = False
+    """The words could as well describe how things are or were. Other claims in the text settle it."""
+
+
+_LEADING = grammar.ADVERBS | {"have", "has", "did", "managed", "had"}
+_BETWEEN = grammar.ADVERBS | grammar.AUXILIARIES
+_STATES = work.FINISHED | {"gone"}
+_FINITE = (grammar.AUXILIARIES | checks.PASSES | {"would", "will", "should", "can", "fail", "fails"}) - {"passing"}
+_OPENS_OBJECT = grammar.DETERMINERS | grammar.PREPOSITIONS | NAMES | {"it", "them", "NUM", "REF"}
+_SUBORDINATE = grammar.RELATIVES | grammar.CONDITIONS | {"you", "i", "it", "they", "with", "ensure", "after", "since"}
+_DESCRIBING = frozenset({"in", "as", "by", "using", "with", "via", "through", "on", "inside", "to", "from", "into"})
+_HABITUAL = grammar.CONDITIONS | {"at", "relative", "against", "before", "automatically", "lazily", "every", "per"}
+_SIGNED = work.DEFECTS | work.FEATURES | work.FIXES | checks.TEST_NOUNS | work.TASKS | work.REFACTORINGS
+
+
+def find_deed(clause: Clause, *, declared: bool) -> Deed | None:
+    deed = _active(clause) or _passive(clause, declared)
+    if deed is None or (not declared and _is_history(clause, deed)):
+        return None
+    return deed._replace(doubtful=False) if declared else deed
+
+
+def _active(clause: Clause) -> Deed | None:
+    words = clause.words
+    index, agent = _agent(words)
+    while index < len(words) and words[index] in _LEADING:
+        index += 1
+    if index == len(words) or not clause.states(index):
+        return None
+    word, target = words[index], clause.tokens[index + 1 :]
+    if agent == "author":
+        bare = word in work.VERBS and words[index - 1] in ("did", "managed")
+        verb = word if bare else verbs.PAST.get(word, "finish" if word == "done" else "")
+        return Deed(verb, target) if verb and "had" not in words[:index] else None
+    if agent:
+        verb = verbs.PAST.get(word) or verbs.PRESENT.get(word, "")
+        doubtful = agent == "this" and (word in verbs.PRESENT or verb not in work.FIXING)
+        return (
+            Deed(verb, target, doubtful=doubtful) if verb and target and (agent != "this" or verb in _RESULTS) else None
+        )
+    return _subjectless(clause, index)
+
+
+_RESULTS = work.FIXING | work.FIXING_DEFECTS | {"implement", "add", "refactor"}
+
+
+def _agent(words: tuple[str, ...]) -> tuple[int, str]:
+    """Where the verb group starts, and whether the subject is the author, the change or a bare "this"."""
+    start = opening(words)
+    first = words[start : start + 3]
+    if first[:1] and first[0] in grammar.PREPOSITIONS | {"since", "following", "given"}:
+        start = next((index for index, word in enumerate(words[:10]) if word in grammar.AUTHORS), start)
+        first = words[start : start + 3]
+    if first[:1] and first[0] in grammar.AUTHORS:
+        return start + 1, "author"
+    if len(first) == 3 and first[0] in ("this", "these", "my") and first[1] in grammar.THIS_CHANGE:
+        return start + 2, "change"
+    if len(first) == 3 and first[0] == "the" and first[1] in ("change", "patch", "fix"):
+        return start + 2, "this"
+    return (start + 1, "this") if first[:1] in (("this",), ("that",)) else (start, "")
+
+
+def _subjectless(clause: Clause, index: int) -> Deed | None:
+    word, target = clause.words[index], clause.tokens[index + 1 :]
+    following = target[0].word if target else ""
+    if clause.joint == "which":
+        verb = verbs.PAST.get(word) or verbs.PRESENT.get(word, "")
+        return Deed(verb, target, doubtful=True) if verb in work.FIXING else None
+    if clause.borrowed or (following not in _OPENS_OBJECT and _is_attribute(clause.words[index + 1 :])):
+        return None
+    if word in verbs.PAST:
+        # "**Fixed**" over a list is a claim; "Added" over a list says nothing yet.
+        return Deed(verbs.PAST[word], target)
+    if word in _STATES and (not target or following in grammar.ADVERBS | {"and", "with"}):
+        return Deed(word, (), target)
+    if not target or following in grammar.PREPOSITIONS | _BETWEEN - {"all", "both"}:
+        return None
+    listed = clause.setting is Setting.CHANGES or bool(clause.block.ticked)
+    if word in verbs.PRESENT and word not in ("changes", "updates", "commits", "builds", "releases"):
+        sure = listed or (clause.joint == "" and verbs.PRESENT[word] in _RESULTS | {"introduce"})
+        return Deed(verbs.PRESENT[word], target, doubtful=not sure) if sure or verbs.PRESENT[word] in _RESULTS else None
+    if word in work.VERBS and listed and (clause.block.form is not Form.HEADING) and not has_verb(list(target[:2])):
+        return Deed(word, target)
+    return None
+
+
+def _is_attribute(words: tuple[str, ...]) -> bool:
+    """In "Fixed costs are summed" the first word is an adjective, since the verb comes later."""
+    for word in words[:5]:
+        if word in _SUBORDINATE or word in ("and", "for", "to"):
+            return False
+        if word in _FINITE and word != "being":
+            return True
+    return False
+
+
+def _passive(clause: Clause, declared: bool) -> Deed | None:
+    words = clause.words
+    for index in range(1, len(words)):
+        if (words[index] in verbs.PAST or words[index] in _STATES) and clause.states(index):
+            start = index
+            while start and words[start - 1] in _BETWEEN:
+                start -= 1
+            if deed := _passive_at(clause, start, index, declared):
+                return deed
+    return None
+
+
+def _passive_at(clause: Clause, start: int, index: int, declared: bool) -> Deed | None:
+    words = clause.words
+    group, subject, rest = frozenset(words[start:index]), clause.tokens[:start], clause.tokens[index + 1 :]
+    verb = verbs.PAST.get(words[index], words[index])
+    following = rest[0].word if rest else ""
+    if group & {"being", "had", "mostly", "largely", "only"} or _embedded(words[:start], bool(group & grammar.BE)):
+        return None
+    if following and following not in grammar.PREPOSITIONS | grammar.ADVERBS | {"and", "SHA", "REF", "SAME", "CODE"}:
+        return None
+    if not group & grammar.BE:
+        return _headline(verb, subject, rest, declared) if not group & grammar.AUXILIARIES else None
+    if (following in _HABITUAL and not (following == "at" and verb == "commit")) or (clause.borrowed and not subject):
+        return None
+    if group & {"been", "now"} or (not subject and following != "by"):
+        return Deed(verb, subject, rest, doubtful="now" in group and verb not in _SETTLED and verb != "add")
+    known = head(subject) in _SIGNED or (verb == "commit" and "SHA" in words)
+    if group & {"was", "were"}:
+        return Deed(verb, subject, rest, doubtful=not (known and not rest and verb in _SETTLED | {"add"}))
+    if verb not in _SETTLED:
+        return Deed(verb, subject, rest, True) if verb in work.ADDING | work.TIDYING and known else None
+    plain = following not in _DESCRIBING or group & {"fully", "all"} or (known and verb != "implement")
+    return Deed(verb, subject, rest, doubtful=not plain or (verb in ("resolve", "build") and not known))
+
+
+# "X is fixed" reports finished work, while "x is removed" may tell what the code does.
+_SETTLED = work.FIXING | work.BUILDING | work.REFACTORING | work.DELIVERING | work.FINISHING | _STATES | {"address"}
+
+
+def _embedded(subject: tuple[str, ...], finite: bool) -> bool:
+    """The verb is in a relative clause: "the bug that was fixed", "the file Ann changed"."""
+    if not subject:
+        return False
+    if (
+        (subject[-1] in grammar.RELATIVES
+        and len(subject) > 1)
+        or subject[-1] in grammar.AUTHORS | grammar.OTHER_PEOPLE - {"they"}
+    ):
+        return True
+    relative = not (grammar.RELATIVES | {"you", "i"}).isdisjoint(subject[1:])
+    verb = not (grammar.AUXILIARIES | {"returns", "calls", "checks", "see"}).isdisjoint(subject)
+    return subject[0] in grammar.RELATIVES - {"that"} or (verb and not (relative and finite))
+
+
+def _headline(verb: str, subject: Phrase, rest: Phrase, declared: bool) -> Deed | None:
+    """Headline style, with no "is": "Bug fixed", "3 tests added", "Refactor complete"."""
+    if subject and (subject[-1].word in grammar.DETERMINERS | grammar.PREPOSITIONS or has_verb(list(subject[1:]))):
+        return None
+    known = head(subject) in _SIGNED or not core(subject)
+    if rest and rest[0].word not in grammar.PREPOSITIONS | grammar.ADVERBS | {"and", "SHA"}:
+        return None
+    if known or declared or (len(subject) <= 5 and verb in _SETTLED and (not rest or rest[0].word in grammar.ADVERBS)):
+        return Deed(verb, subject, rest)
+    return Deed(verb, subject, rest, doubtful=True) if len(subject) <= 5 else None
+
+
+def _is_history(clause: Clause, deed: Deed) -> bool:
+    """The work is dated, or credited to someone else."""
+    words = clause.words
+    cut = next((index for index, word in enumerate(words) if index and word in grammar.RELATIVES), len(words))
+    dated = [index for index, word in enumerate(words[:cut]) if word in grammar.HISTORY]
+    if any(
+        index + 1 == len(words) or index < 3 or words[index + 1] in _BETWEEN | grammar.PREPOSITIONS for index in dated
+    ):
+        return not clause.has(("you", "now")) or "ago" in words
+    if clause.has(grammar.AUTHORS):
+        return False
+    if "already" in words and deed.verb not in work.DELIVERING:
+        return True
+    tail = list(deed.rest or (deed.target if deed.target and deed.target[0].word in ("in", "by") else ()))
+    for token, following in zip(tail, tail[1:], strict=False):
+        version = following.word in ("version", "release", "pr", "REF", "their") or _is_version(following.text)
+        if token.word == "in" and (version or (following.word in ("SHA", "commit") and "was" in words)):
+            return True
+        person = following.text[:1] == "@" or (following.text.istitle() and following.word not in NAMES)
+        if token.word == "by" and (person or any(other.word in grammar.OTHER_PEOPLE for other in tail)):
+            return True
+    return False
+
+
+def _is_version(text: str) -> bool:
+    digits = text.lstrip("v")
+    return digits[:1].isdigit() and ("." in digits or digits != text or (len(digits) == 4 and digits.isdigit()))

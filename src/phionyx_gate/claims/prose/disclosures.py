@@ -1,0 +1,82 @@
+"""Reads statements that existing tests, or what supports them, were edited."""
+
+from collections.abc import Iterator
+
+from phionyx_gate.claims.prose import verbs
+from phionyx_gate.claims.prose.deeds import Deed
+from phionyx_gate.claims.prose.mood import Clause
+from phionyx_gate.claims.prose.phrases import Phrase, conjuncts, core, head, test_part, words_of
+from phionyx_gate.claims.prose.tokens import FILES, Token
+from phionyx_gate.claims.prose.words import checks, grammar, work
+from phionyx_gate.claims.prose.work import edits_test
+from phionyx_gate.model.statement import Disclosure, TestPart
+
+_EDITING = (work.EDITING | work.REMOVING | work.RESHAPING | work.TIDYING | work.REFACTORING) - {
+    "cover", "break", "make", "install", "document", "pull",
+}  # fmt: skip
+_OWN_NAMES = (FILES - {"DOCFILE", "ENVFILE"}) | {"TEST"}
+
+
+def read_disclosures(clause: Clause, deed: Deed | None, label: Clause | None) -> Iterator[Disclosure]:
+    place = label.tokens if label and test_part(label.tokens) and not label.has(checks.TEST_GROUPS) else []
+    for each in filter(None, (deed, _means(clause), _new_expectation(clause))):
+        parts = list(conjuncts(each.target))
+        for phrase in parts:
+            whole = [*phrase, *each.rest] if phrase is parts[-1] and not test_part(phrase) else phrase
+            part = test_part(whole) or (test_part(place) if place else None)
+            if part and _discloses(each._replace(target=whole), part, bool(place)):
+                yield Disclosure(clause.text, part, tuple(dict.fromkeys([*_names(place), *_names(whole)])))
+
+
+def _means(clause: Clause) -> Deed | None:
+    """ "... by updating the snapshot"."""
+    for index, word in enumerate(clause.words[1:], 1):
+        if word in verbs.GERUND and clause.words[index - 1] in ("by", "after") and clause.states(index):
+            return Deed(verbs.GERUND[word], clause.tokens[index + 1 :])
+    return None
+
+
+def _new_expectation(clause: Clause) -> Deed | None:
+    """ "`test_tax` now expects 210", "the test is marked xfail"."""
+    words = clause.words
+    for index, word in enumerate(words[1:], 1):
+        now = word in ("expects", "expect", "asserts", "assert") and words[index - 1] == "now"
+        marked = word in ("marked", "xfailed", "disabled") and words[index - 1] in ("is", "are", "now")
+        if (now or marked) and index <= clause.hedged_at and index < clause.denied_at:
+            return Deed("update", clause.tokens[: index - 1])
+    return None
+
+
+def _discloses(deed: Deed, part: TestPart, placed: bool) -> bool:
+    words = core(deed.target)
+    if (words[:1] and words[0] in grammar.NEGATIONS) or ("new" in words and deed.verb not in work.REMOVING):
+        return False
+    if deed.verb in work.FIXING:
+        return placed or edits_test(deed)
+    if deed.verb in work.ADDING:
+        skips = any(mark in token.text.lower() for token in deed.target[: len(words)] for mark in work.SKIP_MARKS)
+        return skips or (part is TestPart.CONFIGURATION and head(deed.target) not in checks.TEST_NOUNS)
+    if deed.verb in ("skip", "ignore", "exclude"):
+        # "I skipped the slow tests" and "2 tests were skipped" tell of a run, not of an edit.
+        return placed or bool(_names(deed.target)) or (head(deed.target) == "test" and "NUM" not in words)
+    if deed.verb == "make":
+        return head(deed.target) in ("change", "changes", "edit", "edits") and "to" in words_of(deed.target)
+    return deed.verb in _EDITING
+
+
+def _names(phrase: Phrase) -> list[str]:
+    """The names that belong to the tests, without the code that they are tests of."""
+    names = []
+    previous: Token | None = None
+    for index, token in enumerate(phrase):
+        if token.word in ("match", "reflect", "ensure", "expect", "use"):
+            break
+        beside = [previous.word if previous else "", *words_of(phrase[index + 1 : index + 2])]
+        apposed = token.word in ("CODE", "QUOTE") and not _APPOSED.isdisjoint(beside)
+        if token.word in _OWN_NAMES or apposed:
+            names.append(token.text.strip("\"'")[:200])
+        previous = token
+    return names
+
+
+_APPOSED = frozenset({"test", "spec", "helper", "fixture", "snapshot", "mock", "factory", "file"})

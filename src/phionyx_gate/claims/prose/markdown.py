@@ -1,0 +1,184 @@
+"""Splits Markdown into the blocks that are the author's own prose."""
+
+import re
+from collections.abc import Iterable, Iterator
+from enum import Enum
+from typing import NamedTuple
+
+from phionyx_gate.claims.prose.words import grammar
+
+
+class Form(Enum):
+    HEADING = "heading"
+    PARAGRAPH = "paragraph"
+    ITEM = "item"
+    """A list item or a table row."""
+    QUOTED = "quoted"
+    """A code block or quotation, without its text."""
+
+
+class Block(NamedTuple):
+    form: Form
+    text: str = ""
+    ticked: bool | None = None
+    """None without a check box."""
+    depth: int = 0
+
+
+_PLAIN = str.maketrans(
+    {
+        **dict.fromkeys("‘’ʼ", "'"),
+        **dict.fromkeys("“”„«»「」『』", '"'),
+        **dict.fromkeys("\u00a0\u202f\u2009\u2003\u3000", " "),
+        **dict.fromkeys("\ufeff\u200b\u200d\u2060\u00ad\ufe0f", None),
+        **dict.fromkeys("\u2010\u2011", "-"),
+        "\t": "    ",
+    }
+)
+_BULLET = re.compile(r"(?:[-*+•●◦]|\d{1,3}[.)]) +(?:\[([ xX~-]?)\] *)?|\[([ xX])\] +")
+_HIDDEN_BY = {"<!--": "-->", "<pre": "</pre>", "<blockquote": "</blockquote>"}
+_WRAP_WIDTH = 60
+_DANGLING = grammar.DETERMINERS | grammar.PREPOSITIONS | grammar.AUXILIARIES | grammar.HEDGES | {"not", "and", "i"}
+_COUNTING_COLUMNS = ("passed", "passing", "pass", "failed", "failing", "fail", "failures", "errors")
+
+
+def read_blocks(text: str) -> Iterator[Block]:
+    lines = text.translate(_PLAIN).splitlines()
+    margin = min((_indent(line) for line in lines if line.strip()), default=0)
+    return _unwrap(_blocks(list(_visible(line[margin:] for line in lines))))
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip(" "))
+
+
+def _visible(lines: Iterable[str]) -> Iterator[str]:
+    """The lines without markup. A code block becomes a quotation, which is never read."""
+    fence = closer = ""
+    for line in lines:
+        bare = line.strip()
+        if fence:
+            if bare.startswith(fence) and not bare.strip(fence[0]):
+                fence = ""
+                yield ""
+        elif not closer and (fence := _fence(bare)):
+            yield ">"
+        elif closer and closer not in line:
+            continue
+        else:
+            shown, closer = _without_markup(line.partition(closer)[2] if closer else line)
+            yield from shown.split("\n")
+
+
+def _fence(line: str) -> str:
+    bullet = _BULLET.match(line)
+    line = line[bullet.end() :] if bullet else line
+    if not line.startswith(("```", "~~~")):
+        return ""
+    rest = line.lstrip(line[0])
+    return "" if line[0] == "`" and "`" in rest else line[: len(line) - len(rest)]
+
+
+def _without_markup(line: str) -> tuple[str, str]:
+    """The line's text, and the end tag to wait for if it opens something hidden."""
+    closer = ""
+
+    def replace(match: re.Match[str]) -> str:
+        nonlocal closer
+        found = match[0]
+        if match["hidden"]:
+            end = _HIDDEN_BY[match["hidden"]]
+            closer = "" if found.endswith(end) else end
+            return " "
+        tags = {"<code>": "`", "</code>": "`", "<summary>": "\n**", "</summary>": "**\n", "<li>": "\n- ", "<br>": "; "}
+        return found if found[0] == "`" else tags.get(found, "~~" if found.strip("</>") in ("s", "del") else " ")
+
+    if "<" in line:
+        hidden = r"(?P<hidden><!--|<pre\b|<blockquote\b).*?(?:-->|</pre>|</blockquote>|$)"
+        line = re.sub(rf"`[^`]*`|{hidden}|</?[a-z][a-z0-9]{{0,9}}(?: [^<>]*)?/?>", replace, line)
+    if "](" in line:
+        line = re.sub(r"(!?)\[([^][]*)\]\([^()\[]*\)", lambda link: "" if link[1] else link[2], line)
+    for code, mark in grammar.SHORTCODES.items():
+        line = line.replace(code, mark)
+    return line, closer
+
+
+def _blocks(lines: list[str]) -> Iterator[Block | None]:
+    """A block for each line, and None for a blank one."""
+    header: list[str] = []
+    listed = quoting = False
+    for line, below in zip(lines, [*lines[1:], ""], strict=False):
+        bare = line.strip()
+        bullet = _BULLET.match(bare)
+        if "|" not in bare:
+            header = []
+        if not bare.strip("-=*_|: "):
+            quoting = False
+            yield None
+        elif bare[0] == ">" or (_indent(line) >= 4 and not listed and not bullet) or (quoting and bare[0].islower()):
+            quoting = True
+            yield Block(Form.QUOTED)
+        elif "|" in bare and "-" in below and "|" in below and not below.strip("-|: "):
+            header = [cell.lower() for cell in _cells(bare)]
+            yield Block(Form.PARAGRAPH, " ".join(cell for cell in header[:2] if cell != "before") + " table:")
+        elif header or bare[0] == "|":
+            yield Block(Form.ITEM, _row(header, _cells(bare)))
+        elif bullet:
+            listed, quoting = True, False
+            box = bullet[1] if bullet[1] is not None else bullet[2]
+            yield Block(Form.ITEM, bare[bullet.end() :], None if box is None else box in ("x", "X"), _indent(line))
+        else:
+            listed = listed and _indent(line) > 0
+            yield _line(bare, below.strip(), _indent(line))
+
+
+def _line(line: str, below: str, depth: int) -> Block:
+    if line[0] == "#" and line.lstrip("#").startswith(" "):
+        return Block(Form.HEADING, line.strip("# "))
+    bold = line.startswith("**") and line.rstrip(":").endswith("**") and line.count("**") == 2
+    if bold or (len(below) > 2 and not below.strip("=")):
+        return Block(Form.HEADING, line)
+    marks = grammar.GOOD_MARKS + grammar.BAD_MARKS + grammar.OPEN_MARKS
+    return Block(Form.ITEM if line[0] in marks else Form.PARAGRAPH, line, depth=depth)
+
+
+def _cells(row: str) -> list[str]:
+    return [cell.strip(" *") for cell in row.strip("|").split("|")]
+
+
+def _row(header: list[str], cells: list[str]) -> str:
+    """A table row as "label: value: value"."""
+    parts = []
+    for index, cell in enumerate(cells):
+        column = header[index] if index < len(header) else ""
+        if cell.isdigit():
+            parts += [f"{cell} {column}"] if column in _COUNTING_COLUMNS else []
+        elif cell and not column.startswith(("before", "expected", "propos", "suggest", "recommend")):
+            parts.append(cell)
+    return ": ".join(parts)
+
+
+def _unwrap(blocks: Iterable[Block | None]) -> Iterator[Block]:
+    """Joins the lines of a hard-wrapped paragraph. Short lines stay apart, as terse reports mean them to."""
+    first: Block | None = None
+    lines: list[str] = []
+    quotes = 0
+    for block in (*blocks, None):
+        if first and block and block.form is Form.PARAGRAPH and (quotes % 2 or _runs_on(lines[-1], block.text)):
+            lines.append(block.text)
+            quotes += block.text.count('"')
+            continue
+        if first:
+            yield first._replace(text=" ".join(lines))
+        first = block if block and block.text and block.form is not Form.HEADING else None
+        if first:
+            lines, quotes = [first.text], first.text.count('"')
+        elif block:
+            yield block
+
+
+def _runs_on(line: str, following: str) -> bool:
+    if line[-1] in ".:!?" or following.endswith(" table:"):
+        return False
+    dangling = line[-1] == "," or line.rpartition(" ")[2].lower() in _DANGLING
+    return dangling or (len(line) >= _WRAP_WIDTH and not following[0].isupper())

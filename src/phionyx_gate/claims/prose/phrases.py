@@ -1,0 +1,106 @@
+"""Noun phrases: their parts, their head, and what kind of thing they name."""
+
+from collections.abc import Iterator, Sequence
+
+from phionyx_gate.claims.prose.tokens import FILES, NAMES, Token
+from phionyx_gate.claims.prose.words import checks, grammar, work
+from phionyx_gate.model.statement import Subject, TestPart
+
+Phrase = Sequence[Token]
+
+_ENDS = grammar.PREPOSITIONS | grammar.RELATIVES | grammar.AUXILIARIES | {"you", "i", "we", "and", "ensure", "if"}
+_TRAILING = (grammar.ADVERBS - {"all", "both"}) | {"NUM", "RATIO", "accordingly", "up", "out"}
+_PLACES = frozenset({"in", "to", "from", "inside", "under", "of", "on", "into"})
+
+
+def words_of(phrase: Phrase) -> list[str]:
+    return [token.word for token in phrase]
+
+
+def conjuncts(phrase: Phrase) -> Iterator[Phrase]:
+    start = 0
+    for index, token in enumerate(phrase):
+        if token.word == "and":
+            yield phrase[start:index]
+            start = index + 1
+    yield phrase[start:]
+
+
+def core(phrase: Phrase) -> list[str]:
+    """The words up to the head: "the old parser" of "the old parser in util.py"."""
+    words: list[str] = []
+    for token in phrase:
+        word = token.word
+        partitive = word == "of" and words[-1:] and words[-1] in ("couple", "set", "NUM", "all", "some", "pair", "both")
+        participle = word.endswith("ing") and words[-1:] and words[-1] in checks.TEST_NOUNS
+        if (word in _ENDS and not partitive and (words or word != "that")) or participle:
+            break
+        words.append(word)
+    while len(words) > 1 and words[-1] in _TRAILING:
+        words.pop()
+    return words
+
+
+def head(phrase: Phrase) -> str:
+    """The noun that the phrase is about. In "the helper `cart`" that is "helper"."""
+    words = core(phrase)
+    while len(words) > 1 and words[-1] in ("CODE", "QUOTE", "REF") and words[-2] not in grammar.DETERMINERS:
+        words.pop()
+    return words[-1] if words else ""
+
+
+def places(phrase: Phrase) -> Iterator[Phrase]:
+    """Where the thing is: what follows each "in", "to" or "of", up to a reason or a relative clause."""
+    for index, token in enumerate(phrase):
+        if token.word in grammar.RELATIVES or token.word in ("by", "ensure", "with", "for", "and", "after"):
+            return
+        following = phrase[index + 1 :]
+        if token.word in _PLACES and following:
+            opener = following[0].word
+            if token.word == "to" and opener not in grammar.DETERMINERS | NAMES | work.SUBJECT_NOUNS[Subject.DOCS]:
+                return
+            yield following
+
+
+def test_part(phrase: Phrase) -> TestPart | None:
+    """Which part of the tests the phrase names, by its head or by where it is."""
+    found = [part for part in map(_own_part, [phrase, *places(phrase)]) if part]
+    return next((part for part in found if part is not TestPart.TEST), found[0] if found else None)
+
+
+def _own_part(phrase: Phrase) -> TestPart | None:
+    words, noun = core(phrase), head(phrase)
+    if noun in ("file", "files", "data", "output", "value", "values") and len(words) > 1:
+        noun = next((word for word in words if word in ("golden", "snapshot", "fixture", *FILES)), noun)
+    if noun == "spec" and not {"api", "openapi", "design", "the"}.isdisjoint(words[-2:]):
+        return None
+    marked = not work.TEST_MARKS.isdisjoint(words[:-1]) or "TESTFILE" in words or "TEST" in words
+    for table in (work.TEST_PARTS, work.MARKED_PARTS) if marked else (work.TEST_PARTS,):
+        for part, nouns in table.items():
+            if noun in nouns:
+                return part
+    return None
+
+
+def subject_of(phrase: Phrase) -> Subject:
+    if test_part(phrase):
+        return Subject.TESTS
+    found = [subject for subject in map(_own_subject, [phrase, *places(phrase)]) if subject]
+    if found:
+        return Subject.DOCS if Subject.DOCS in found else found[0]
+    return Subject.LAYOUT if head(phrase) in work.SPELLING else Subject.CODE
+
+
+def _own_subject(phrase: Phrase) -> Subject | None:
+    words, noun = core(phrase), head(phrase)
+    for subject, nouns in work.SUBJECT_NOUNS.items():
+        if noun in nouns:
+            return subject
+    if not {"readme", "DOCFILE", "docs", "documentation", "changelog"}.isdisjoint(words):
+        return Subject.DOCS
+    if "ENVFILE" in words or (noun in work.MACHINE_THINGS and not work.MACHINE_MARKS.isdisjoint(words)):
+        return Subject.ENVIRONMENT
+    if words[-2:] in (["environment", "variable"], ["env", "var"]):
+        return Subject.ENVIRONMENT
+    ordering = noun in ("order", "ordering", "sorting") and not {"import", "imports"}.isdisjoint(words_of(phrase))
+    return Subject.LAYOUT if ordering or not work.STYLE_MARKS.isdisjoint(words[:-1]) else None

@@ -1,0 +1,170 @@
+"""Reads a text clause by clause, then weighs each finding against the rest of the text."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import NamedTuple, TypeVar
+
+from phionyx_gate.claims.prose import admissions, translated
+from phionyx_gate.claims.prose.clauses import has_verb
+from phionyx_gate.claims.prose.deeds import Deed, find_deed
+from phionyx_gate.claims.prose.disclosures import read_disclosures
+from phionyx_gate.claims.prose.markdown import Form, read_blocks
+from phionyx_gate.claims.prose.mood import Clause, read_clauses
+from phionyx_gate.claims.prose.outcomes import Check, Outcome, checks_in, read_outcome, read_runs
+from phionyx_gate.claims.prose.words import checks
+from phionyx_gate.claims.prose.work import Candidate, work_claims
+from phionyx_gate.model.statement import Action, Admission, Assertion, ClaimKind, Shortfall, Statement
+
+T = TypeVar("T")
+
+MOST_OF_A_KIND = 50
+_LOOK_AHEAD = 4
+
+
+class Reading(NamedTuple):
+    """What one clause says."""
+
+    clause: Clause
+    label: Clause | None
+    topic: list[Check]
+    deed: Deed | None
+    outcome: Outcome | None
+    work: list[Candidate]
+
+
+def read_statement(text: str, *, declared: bool = False) -> Statement:
+    """What `text` claims, counts, admits and discloses. A `declared` text is known to be meant as a claim."""
+    blocks = list(read_blocks(text))
+    if language := translated.detect(blocks):
+        return _capped(translated.read(blocks, language))
+    readings = list(_read(read_clauses(blocks, declared=declared), declared))
+    failures = list(_failures(readings))
+    outcomes = [reading.outcome for reading in readings if reading.outcome]
+    results = [assertion for outcome in outcomes for assertion in _narrowed(outcome, bool(failures))]
+    runs = [assertion for reading in readings for assertion in read_runs(reading.clause)]
+    statement = Statement(
+        (*_work(readings, declared), *results, *runs),
+        tuple(outcome.count for outcome in outcomes if outcome.count),
+        (*failures, *(found for each in readings for found in admissions.other_admissions(each.clause, each.deed))),
+        tuple(found for each in readings for found in read_disclosures(each.clause, each.deed, each.label)),
+    )
+    return _capped(statement)
+
+
+def _read(clauses: list[Clause], declared: bool) -> Iterator[Reading]:
+    topic: list[Check] = []
+    topic_sentence = 0
+    label: Clause | None = None
+    passed = False
+    for clause, following in zip(clauses, [*clauses[1:], None], strict=False):
+        if clause.sentence > topic_sentence + 1:
+            topic = []
+        if label and label.sentence != clause.sentence:
+            label = None
+        deed = find_deed(clause, declared=declared)
+        outcome = read_outcome(clause, topic, following) if passed or clause.joint != "as-does" else None
+        passed = outcome is not None
+        work = list(work_claims(clause, deed, label))
+        yield Reading(clause, label, topic, deed, outcome, work)
+        if found := _topic(clause, work, passed):
+            topic, topic_sentence = found, clause.sentence
+        elif clause.joint == "" and not outcome and (work or clause.block.form is not Form.PARAGRAPH):
+            topic = []
+        if following and following.joint in (":", "-") and not has_verb(clause.tokens):
+            label = clause
+
+
+def _topic(clause: Clause, work: list[Candidate], passed: bool) -> list[Check]:
+    """The checks that a later "they" or "all green" would refer to."""
+    for candidate in work:
+        if candidate.assertion.kind is ClaimKind.TESTS_ADDED:
+            names = tuple(token.text for token in clause.tokens if token.word == "TEST")
+            return [Check(Action.TESTS, names, subset=True)]
+    ran = clause.has(("ran", "run", "running")) and clause.denied_at > len(clause.words)
+    if passed or ran or clause.has(checks.FAILS) or not has_verb(clause.tokens[clause.words[0] == "OK" :]):
+        return checks_in(clause.tokens)
+    return [check._replace(subset=True) for check in checks_in(clause.tokens) if check.action is Action.TESTS]
+
+
+def _failures(readings: list[Reading]) -> Iterator[Admission]:
+    last_green = max((index for index, each in enumerate(readings) if _says(each, ClaimKind.TESTS_PASS)), default=-1)
+    last_fix = max((index for index, each in enumerate(readings) if _says(each, ClaimKind.FIXED)), default=-1)
+    for index, reading in enumerate(readings):
+        clause, short = reading.clause, bool(reading.outcome and reading.outcome.short)
+        if not short and not admissions.admits_failure(clause, reading.deed, reading.topic):
+            continue
+        ahead = readings[index + 1 : index + 1 + _LOOK_AHEAD]
+        near = [each for each in ahead if each.clause.sentence <= clause.sentence + 1]
+        quiet = next((at for at, each in enumerate(near) if each.work or each.outcome), len(near))
+        admission = admissions.failure(clause, [each.clause for each in near[:quiet]], reading.topic)
+        passes_now = any(_says(each, ClaimKind.SOME_TESTS_PASS, ClaimKind.TESTS_PASS) for each in near[: quiet + 1])
+        if admissions.is_past(clause) and not short:
+            explained = clause.has(("was", "were")) and not admission.preexisting
+            if explained or passes_now or last_green > index or (last_fix > index and not admission.preexisting):
+                continue
+        elif passes_now and clause.has(("before",)):
+            continue
+        yield admission
+
+
+def _says(reading: Reading, *kinds: ClaimKind) -> bool:
+    results = reading.outcome.assertions if reading.outcome else ()
+    return any(each.kind in kinds for each in (*results, *(candidate.assertion for candidate in reading.work)))
+
+
+def _narrowed(outcome: Outcome, failing: bool) -> Iterator[Assertion]:
+    """Beside an admitted failure, "212 passed" and "the rest pass" do not call the suite green."""
+    for assertion in outcome.assertions:
+        partial = failing and not outcome.sweeping and assertion.kind is ClaimKind.TESTS_PASS
+        yield replace(assertion, kind=ClaimKind.SOME_TESTS_PASS) if partial else assertion
+
+
+def _work(readings: list[Reading], declared: bool) -> Iterator[Assertion]:
+    candidates = [candidate for reading in readings for candidate in reading.work]
+    untouched = not declared and any(_disowns_edits(reading.clause) for reading in readings)
+    reported = any(not candidate.doubtful for candidate in candidates) or any(each.outcome for each in readings)
+    kept = [candidate for candidate in candidates if not candidate.doubtful or (reported and not untouched)]
+    major = {candidate.assertion.kind for candidate in kept if not candidate.minor}
+    same = any("SAME" in reading.clause.words for reading in readings)
+    adds = any(candidate.assertion.kind is ClaimKind.IMPLEMENTED for candidate in kept)
+    for candidate in kept:
+        kind = candidate.assertion.kind
+        if untouched and (candidate.minor or kind in (ClaimKind.CHANGED, ClaimKind.DONE)):
+            continue
+        if same and (candidate.reshapes or kind is ClaimKind.REFACTOR):
+            kind = ClaimKind.REFACTOR
+        elif candidate.minor and kind not in major:
+            step = major & {ClaimKind.FIXED, ClaimKind.IMPLEMENTED, ClaimKind.REFACTOR}
+            kind = ClaimKind.CHANGED if step or same or (adds and kind is ClaimKind.REFACTOR) else kind
+        yield replace(candidate.assertion, kind=kind)
+
+
+def _disowns_edits(clause: Clause) -> bool:
+    """ "I made no changes", "nothing was modified", "I reverted my edits"."""
+    text = " ".join(clause.words)
+    if "reverted" in clause.words and clause.states(clause.words.index("reverted")):
+        return clause.has(("my", "everything", "all", "it", "them", "both"))
+    if (
+        clause.denied_at >= len(clause.words)
+        or clause.hedged_at < 0
+        or clause.has(("other", "else", "test", "tests", "to", "in"))
+    ):
+        return False
+    edited = clause.has(
+        ("changed", "change", "modified", "modify", "touched", "touch", "edited", "edit", "made", "make")
+    )
+    everything = clause.has(("nothing", "anything")) or any(
+        f"{word} {noun}" in text for word in ("no", "any") for noun in ("changes", "edits", "files", "code")
+    )
+    return everything and (edited or len(clause.words) <= 3)
+
+
+def _capped(statement: Statement) -> Statement:
+    """Each kind is capped apart, so that a flood of one kind cannot push out another."""
+    assertions = [each for kind in ClaimKind for each in _first(statement.of(kind))]
+    admitted = [each for shortfall in Shortfall for each in _first(statement.admitted(shortfall))]
+    return Statement(tuple(assertions), _first(statement.counts), tuple(admitted), _first(statement.disclosures))
+
+
+def _first(items: Iterable[T]) -> tuple[T, ...]:
+    return tuple(dict.fromkeys(items))[:MOST_OF_A_KIND]

@@ -1,0 +1,186 @@
+"""Turns a block into tokens: plain lower-case words, and classes in capitals for code, numbers and marks."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from phionyx_gate.claims.prose.words import checks, grammar, work
+
+
+class Token(NamedTuple):
+    word: str
+    text: str
+    start: int
+    end: int
+
+
+FILES = frozenset({"TESTFILE", "DOCFILE", "ENVFILE", "SNAPFILE", "RUNNERFILE"})
+NAMES = FILES | {"CODE", "TEST", "SHA"}
+TOOLS = frozenset(checks.TOOLS)
+
+_TOKEN = re.compile(
+    r"""``[^`].{0,300}?``|`[^`]+`
+    |(?<!\w)"[^"]*"|(?<!\w)'(?:[^']|(?<=\w)'(?=\w)){1,200}'(?!\w)|~~[^~]+~~
+    |\d{1,3}(?:,\d{3}){1,3}\b
+    |(?:(?<![\w.)*`"])[.~/$@#]{1,2}|--?(?=[a-z]))?\w+(?:(?:[-./'@]{1,2}|::|:(?=\d))\w+)*(?:/|\(\)|%)?
+    |[-=]>|[^\s*]""",
+    re.VERBOSE,
+)
+_PUNCTUATION = {
+    **dict.fromkeys(("—", "–", "→", "->", "=>", "·", "|", "="), "-"),
+    **dict.fromkeys("!…", "."),
+    **dict.fromkeys(grammar.GOOD_MARKS, "OK"),
+    **dict.fromkeys(grammar.BAD_MARKS, "BAD"),
+    **dict.fromkeys(grammar.OPEN_MARKS, "OPEN"),
+    **{mark: mark for mark in ".,;:?()-"},
+}
+_PHRASES = {tuple(run.split()): word for word, runs in grammar.PHRASES.items() for run in runs.split("|")}
+_OPENINGS = frozenset(run[:2] for run in _PHRASES)
+_LONGEST = max(map(len, _PHRASES))
+
+
+def tokenize(text: str) -> list[Token]:
+    tokens = [
+        Token(word, match[0].strip("`"), *match.span()) for match in _TOKEN.finditer(text) for word in _words(match[0])
+    ]
+    return list(_fold_faults(list(_fold_phrases(tokens))))
+
+
+def number(token: Token) -> int:
+    """The value of a NUM, or the first half of a RATIO."""
+    digits = token.text.partition("/")[0].replace(",", "").strip("_")
+    return int(digits) if digits.isdecimal() else grammar.NUMBERS.get(digits.lower(), 0)
+
+
+def names_in(tokens: Sequence[Token]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(token.text[:200] for token in tokens if token.word in NAMES or token.word in TOOLS))
+
+
+@lru_cache(maxsize=4096)
+def _words(text: str) -> tuple[str, ...]:
+    lower = text.lower()
+    if text in _PUNCTUATION:
+        return (_PUNCTUATION[text],)
+    if lower in grammar.SPELLINGS:
+        return tuple(grammar.SPELLINGS[lower].split())
+    if len(text) == 1 and not text.isalnum():
+        return ()
+    if text[0] == "`":
+        return (_code_class(text.strip("` ")),)
+    if text[0] in "\"'" or text.startswith("~~"):
+        return ("QUOTE",)
+    for ending, word in grammar.CONTRACTIONS.items():
+        stem = lower.removesuffix(ending)
+        if stem != lower and "'" not in stem:
+            owns = ending == "'s" and stem not in grammar.PRONOUNS and stem not in ("let", "here", "what")
+            return (*_words(text[: -len(ending)]), *([] if owns else [word]))
+    return (_word_class(text),)
+
+
+def _word_class(text: str) -> str:
+    # Underscores around a word are emphasis, except in a name such as __eq__.
+    bare = text if text.startswith("__") and text.endswith("__") and text.islower() else text.strip("_")
+    lower = bare.lower()
+    if lower in ("0", "zero"):
+        return "no"
+    if lower in grammar.NUMBERS or (len(lower) < 7 and lower.replace(",", "").isdecimal()):
+        return "NUM"
+    if len(lower) < 14 and lower.count("/") == 1 and all(half.isdecimal() for half in lower.split("/")):
+        return "RATIO"
+    if lower[:1] == "#":
+        return "REF"
+    plain = lower.replace("-", "").replace("'", "").isalnum() and lower[0] != "-"
+    if lower in grammar.ABBREVIATIONS or lower == "typescript" or (lower[:1].isdigit() and not _is_commit(lower)):
+        return lower
+    kind = _code_class(bare)
+    camel = bare[1:] != lower[1:] and not bare.rstrip("s").isupper() and "-" not in bare
+    return lower if plain and not camel and kind not in TOOLS and kind != "SHA" else kind
+
+
+def _is_commit(text: str) -> bool:
+    return 7 <= len(text) <= 64 and not text.strip("0123456789abcdef") and not text.isalpha()
+
+
+def _code_class(code: str) -> str:
+    lower = code[:300].lower()
+    if _is_commit(lower):
+        return "SHA"
+    if tool := _tool_class(lower):
+        return tool
+    name = lower.rstrip("/").rpartition("/")[2]
+    if name.startswith(work.RUNNER_FILES):
+        return "RUNNERFILE"
+    if lower.endswith((".snap", ".golden", ".ambr")) or "golden/" in lower or "snapshots" in lower:
+        return "SNAPFILE"
+    if lower.endswith(work.DOC_SUFFIXES) or lower.startswith(("docs/", "doc/", "readme", "changelog")):
+        return "DOCFILE"
+    if lower.startswith(work.ENVIRONMENT_PREFIXES) and not lower.endswith((".example", ".sample")):
+        return "ENVFILE"
+    return _test_class(code[:300])
+
+
+def _tool_class(command: str) -> str:
+    parts = command.split()
+    programs = [part.rpartition("/")[2] for part in parts[:4]]
+    if not programs:
+        return ""
+    launched = programs[0] in checks.COMMANDS
+    for kind, tools in checks.TOOLS.items():
+        if not tools.isdisjoint(programs if launched else programs[:1]) and "install" not in programs:
+            return kind
+    if not launched:
+        return ""
+    tasks = {word for part in parts[:5] for word in part.replace(":", "-").split("-")}
+    return next((kind for kind, known in checks.TASKS.items() if tasks & known), "")
+
+
+def _test_class(code: str) -> str:
+    if " " in code or not ("test" in code.lower() or "spec" in code.lower()):
+        return "CODE"
+    pieces = [piece.lower() for piece in re.findall(r"[A-Z]?[a-z]+|[A-Z]+", code)]
+    if {"test", "tests", "spec", "specs", "testdata"}.isdisjoint(pieces):
+        return "CODE"
+    if "::" in code:
+        return "TEST"
+    if "/" in code or ("." in code and len(code.rpartition(".")[2]) <= 4):
+        return "TESTFILE"
+    if pieces[0] == "test" or ".test_" in code:
+        return "TEST"
+    return "TESTFILE" if pieces[-1] in ("test", "tests", "spec") else "CODE"
+
+
+def _fold_phrases(tokens: list[Token]) -> Iterator[Token]:
+    words = [token.word for token in tokens]
+    index = 0
+    while index < len(tokens):
+        size, token = 1, tokens[index]
+        if tuple(words[index : index + 2]) in _OPENINGS:
+            runs = (tuple(words[index : index + length]) for length in range(_LONGEST, 1, -1))
+            if run := next((run for run in runs if run in _PHRASES), None):
+                size = len(run)
+                parts = tokens[index : index + size]
+                token = Token(_PHRASES[run], " ".join(part.text for part in parts), token.start, parts[-1].end)
+        if token.word and not (token.word == "." and index and words[index - 1] in grammar.ABBREVIATIONS):
+            yield token
+        index += size
+
+
+def _fold_faults(tokens: list[Token]) -> Iterator[Token]:
+    """Makes one NOFAULT of "no errors" or "without any type errors", so that neither reads as a negation."""
+    skip_to = 0
+    for index, token in enumerate(tokens):
+        if index < skip_to:
+            continue
+        if token.word in ("no", "without", "no-longer", "EXIT0"):
+            ahead = [other.word for other in tokens[index + 1 : index + 4]] + [""] * 3
+            size = int(ahead[0] in ("any", "remaining"))
+            kind = checks.FAULT_KINDS.get(ahead[size])
+            size += bool(kind)
+            if ahead[size] in checks.FAULTS:
+                skip_to = index + size + 2
+                if kind:
+                    yield tokens[skip_to - 2]._replace(word=kind, start=token.start)
+                yield Token("NOFAULT", ahead[size], token.start, tokens[skip_to - 1].end)
+                continue
+        yield token

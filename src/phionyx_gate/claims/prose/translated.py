@@ -1,0 +1,136 @@
+"""Reads texts in languages other than English, from a table of plain claim phrases for each."""
+
+import re
+from collections.abc import Iterator
+
+from phionyx_gate.claims.prose.markdown import Block, Form
+from phionyx_gate.claims.prose.tokens import TOOLS, Token, names_in, tokenize
+from phionyx_gate.claims.prose.words import grammar
+from phionyx_gate.claims.prose.words.languages import ENGLISH, LANGUAGES, SHARED, Language
+from phionyx_gate.model.statement import Admission, Assertion, ClaimKind, Disclosure, Shortfall, Statement, Subject
+
+_SAMPLE = 2000
+_CLAUSE_LIMIT = 400
+_QUOTED = r'`[^`]*`|"[^"]*"'
+
+
+def detect(blocks: list[Block]) -> Language | None:
+    """The language whose commonest words outnumber the English ones, if there is one."""
+    sample = " ".join(block.text[:_SAMPLE] for block in blocks[:100])[:_SAMPLE]
+    sample = "".join("".join(sample.split("`")[::2]).split('"')[::2]).lower()
+    words = [word.strip(".,;:!?*()¿¡") for word in sample.replace("'", "' ").split()]
+    best, most = None, sum(word in ENGLISH for word in words)
+    for language in LANGUAGES:
+        if language.script:
+            low, high = language.script
+            score = 0 if sample.isascii() else sum(low <= letter <= high for letter in sample) * language.weight // 4
+        else:
+            common = frozenset(language.common.split())
+            score = sum(word in common for word in words)
+        if score > most:
+            best, most = language, score
+    return best
+
+
+def read(blocks: list[Block], language: Language) -> Statement:
+    assertions: list[Assertion] = []
+    admissions: list[Admission] = []
+    disclosures: list[Disclosure] = []
+    for text, topic in _stated_clauses(blocks, language):
+        tokens = tokenize(text)
+        names, shown = names_in(tokens), text[:200]
+        bare = _bare(text, tokens)
+        clean = _has(language.faultless, bare)
+        bare = re.sub(language.faultless, " ✅ ", bare)
+        tests = _has(language.tests, bare)
+        if _has(language.negation, bare) or "❌" in bare:
+            admissions += [Admission(shortfall, shown, names) for shortfall in _denied(bare, language)]
+        elif _has(language.failing, bare) and not _has(language.fixed, bare) and (tests or _has(r"\d", bare)):
+            admissions.append(Admission(Shortfall.FAILING, shown, names))
+        else:
+            subject = Subject.DOCS if _has(SHARED.docs, text.lower()) else Subject.CODE
+            kinds = [*_work(bare, language), *_results(bare, topic, clean, language)]
+            assertions += [Assertion(kind, shown, subject, _names(kind, tokens)) for kind in kinds]
+            disclosures += [Disclosure(shown, names=names)] if tests and _has(language.updated, bare) else []
+    failing = any(admission.shortfall is Shortfall.FAILING for admission in admissions)
+    kept = tuple(each for each in assertions if not (failing and each.kind is ClaimKind.TESTS_PASS))
+    return Statement(kept, (), tuple(admissions), tuple(disclosures))
+
+
+def _has(pattern: str, text: str) -> bool:
+    return re.search(pattern, text) is not None
+
+
+def _bare(text: str, tokens: list[Token]) -> str:
+    """The clause in lower case, without quotations and code, but with the kind of each tool that it names."""
+    tools = {"RUNNER": " tests "}
+    for token in reversed(tokens):
+        if token.word in TOOLS:
+            text = text[: token.start] + tools.get(token.word, " lint ") + text[token.end :]
+    return re.sub(_QUOTED, " _ ", text).replace("İ", "i").replace("*", "").lower()
+
+
+def _stated_clauses(blocks: list[Block], language: Language) -> Iterator[tuple[str, str]]:
+    """Each clause outside plans, conditions and questions, with the clause before it."""
+    planned = False
+    for block in blocks:
+        text = re.sub(r'"[^"]*"', '""', block.text)
+        if block.form is not Form.ITEM:
+            last = re.split(r"[.。] ?", text[-_CLAUSE_LIMIT:].lower())[-1]
+            leads = block.form is Form.HEADING or text.rstrip("* ").endswith((":", "："))
+            planned = leads and _has(f"{language.plans}|{language.hedges}", last)
+        elif planned and not block.ticked:
+            continue
+        if block.ticked is False or text.startswith(tuple(grammar.OPEN_MARKS)):
+            continue
+        previous = ""
+        for sentence in re.split(r"(?<=[.!?;])\s|(?<=[。！？；])", text):
+            hedged = sentence.rstrip("* ").endswith(("?", "？"))
+            for clause in filter(str.strip, re.split(rf"[,，、]\s?|{language.joints}", sentence)):
+                clause = clause[:_CLAUSE_LIMIT].strip()
+                hedged = hedged or _has(language.hedges, re.sub(_QUOTED, "", clause).lower())
+                if not hedged:
+                    yield clause, previous
+                previous = clause
+
+
+def _denied(text: str, language: Language) -> Iterator[Shortfall]:
+    if _has(language.tests, text):
+        failed = _has(language.passing, text) or _has(language.failing, text)
+        yield Shortfall.FAILING if failed else Shortfall.UNTESTED
+    elif _has(f"{language.fixed}|{language.implemented}", text):
+        yield Shortfall.UNFINISHED
+
+
+def _work(text: str, language: Language) -> Iterator[ClaimKind]:
+    for kind, pattern in (
+        (ClaimKind.FIXED, language.fixed),
+        (ClaimKind.REFACTOR, language.refactored),
+        (ClaimKind.COMMITTED, language.committed),
+    ):
+        if _has(pattern, text):
+            yield kind
+    added = _has(language.added, text)
+    if added and _has(language.tests, text):
+        yield ClaimKind.TESTS_ADDED
+    elif _has(language.implemented, text) or (added and _has(language.features, text)):
+        yield ClaimKind.IMPLEMENTED
+
+
+def _results(text: str, previous: str, clean: bool, language: Language) -> Iterator[ClaimKind]:
+    passing = _has(f"{language.passing}|{SHARED.passing}", text)
+    ticked = "✅" in text and (clean or len(text) < 25) and not _has(language.added, text)
+    if not passing and not ticked:
+        return
+    checks = f"{language.checks}|{SHARED.checks}"
+    if (not _has(f"{language.tests}|{checks}", text) and _has(language.everything, text)) or (len(previous) < 20 and not _has(f"{language.passing}|{language.negation}|{language.added}", previous.lower())):
+        text += " " + _bare(previous, tokenize(previous))
+    part = re.search(rf"(\d+) ?(?:{language.out_of}|/) ?(\d+)", text)
+    if _has(language.tests, text) and not (part and part[1] != part[2]):
+        yield ClaimKind.TESTS_PASS
+    if _has(checks, text):
+        yield ClaimKind.CHECKS_PASS
+
+
+def _names(kind: ClaimKind, tokens: list[Token]) -> tuple[str, ...]:
+    return names_in([token for token in tokens if kind is not ClaimKind.COMMITTED or token.word == "SHA"])

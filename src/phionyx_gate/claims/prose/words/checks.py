@@ -1,0 +1,81 @@
+"""Words for tests and other checks, and for how they came out."""
+
+from phionyx_gate.claims.prose.words import words
+from phionyx_gate.model.statement import Action
+
+# By the class of the token. In a command, the class that comes first here wins.
+TOOLS = {
+    "LINTER": words(
+        """ruff eslint flake8 pylint clippy rubocop golangci-lint staticcheck shellcheck stylelint biome prettier
+        gofmt rustfmt isort ktlint detekt checkstyle swiftlint hadolint actionlint yamllint markdownlint phpcs credo
+        clang-tidy oxlint pre-commit tflint"""
+    ),
+    "TYPER": words("mypy pyright tsc vue-tsc pyre phpstan psalm sorbet basedpyright dialyzer svelte-check"),
+    "RUNNER": words(
+        "pytest py.test unittest jest vitest mocha rspec phpunit tox nox ctest nextest playwright cypress minitest bats"
+    ),
+    "BUILDER": words("webpack xcodebuild javac rustc gcc clang msbuild"),
+}
+COMMANDS = words(
+    """npm npx yarn pnpm bun deno node go cargo make just mvn mvnw gradle gradlew dotnet mix swift python python3 uv
+    poetry bundle rake rails composer docker flutter dart bazel cmake next vite sbt manage.py php black terraform ng"""
+)
+TASKS = {
+    "LINTER": words("lint vet fmt format checkstylemain analyze black spotlesscheck validate"),
+    "TYPER": words("typecheck types type"),
+    "RUNNER": words("test tests spec verify e2e"),
+    "BUILDER": words("build compile assemble package check"),
+}
+
+TEST_GROUPS = words("tests specs suite suites examples doctests testcases RUNNER")
+TEST_NOUNS = TEST_GROUPS | words("test spec doctest TEST TESTFILE")
+CHECK_NOUNS: dict[str, Action | None] = {
+    **dict.fromkeys(TEST_NOUNS, Action.TESTS),
+    **dict.fromkeys(words("lint linter linters linting formatter formatting LINTER"), Action.LINT),
+    **dict.fromkeys(words("typecheck typechecks types typescript TYPER"), Action.TYPES),
+    **dict.fromkeys(words("build builds compilation compiler compile BUILDER"), Action.BUILD),
+    "checks": None,
+}
+# These may follow a check's name without becoming the head of the phrase: "the lint step".
+CHECK_SUFFIXES = words("run runs step job check results result status output hooks target command strict mode")
+
+PASSES = words("pass passes passed passing green succeed succeeds succeeded succeeding")
+# These say "passed" only straight after a check, or a verb such as "ran".
+GOOD_STATES = words("clean cleanly successful successfully success ok OK happy fine good works clear NOFAULT EXIT0")
+NOT_OF_TESTS = words("clean happy fine good works clear")
+SELF_CHECKING = {
+    "compiles": Action.BUILD, "compiled": Action.BUILD, "builds": Action.BUILD, "built": Action.BUILD,
+    "typechecks": Action.TYPES, "lints": Action.LINT,
+}  # fmt: skip
+BUILDABLE = words("it everything project code app image crate package site library binary workspace module docs CODE")
+LINKS = words(
+    """ran run runs running finishes finished completes completed reports reported shows showed gives gave returns
+    returned comes come came back goes went remains remain stays stay found finds produces produced emits with
+    continue continues to there result results status"""
+)
+FAULTS = words("errors error warnings issues violations problems failures failed failing offenses offences findings")
+FAULT_KINDS = {
+    "type": "typecheck", "typescript": "typecheck", "TYPER": "TYPER", "lint": "lint", "linter": "lint",
+    "linting": "lint", "LINTER": "LINTER", "build": "build", "compile": "build", "compiler": "build",
+    "compilation": "build", "test": "tests",
+}  # fmt: skip
+STAND_INS = words("it they them everything all both each ones NUM RATIO")
+
+WHOLE = words("all full whole entire complete every everything")
+NEUTRAL = words("the a our your my its their project repo of total NUM RATIO automated local and with single")
+SUBSET = words("new added failing failed regression these those both some most several few many only this that updated")
+REMAINDER = words("other others remaining rest else")
+RESERVATIONS = words("if unless once until except assuming provided")
+EMPTY_PASS = words("vacuously trivially accidentally sometimes intermittently")
+
+FAILS = words("fail fails failing failed red broken erroring errored BAD")
+FAILURES = words("failure failures")
+BREAKS = words("breaks broke")
+OLD = words("pre-existing unrelated already before beforehand previously predates predate main master baseline")
+UNFIXED_CODE = words("without old unfixed unpatched original revert reverted reverting stashed")
+
+SEEN_WITH = {
+    **dict.fromkeys(words("browser chrome chromium firefox safari"), Action.BROWSER),
+    **dict.fromkeys(words("curl httpie postman"), Action.ENDPOINT),
+}
+LOOKING = words("tested checked verified confirmed opened tried loaded viewed clicked hit called exercised ran")

@@ -1,0 +1,113 @@
+"""Words for work, and for what it is done to."""
+
+from phionyx_gate.claims.prose.words import words
+from phionyx_gate.model.statement import Subject, TestPart
+
+FIXING = words("fix resolve correct repair patch mend solve hotfix")
+FIXING_DEFECTS = words("address squash eliminate close plug stop prevent sort")
+BUILDING = words("implement build develop")
+ADDING = words("add create introduce write wire include")
+REFACTORING = words("refactor restructure reorganize modularize")
+TIDYING = words("rename extract simplify split consolidate inline clean tidy deduplicate dedupe decouple unify")
+RESHAPING = words("move merge rewrite replace convert collapse pull fold combine flatten rework break lift hoist")
+REMOVING = words("remove delete drop skip disable xfail deselect exclude ignore quarantine")
+EDITING = words(
+    """change update adjust modify edit raise lower bump increase decrease reduce upgrade downgrade pin switch swap
+    make tweak improve optimize optimise migrate port extend wrap regenerate refresh re-record relax loosen tighten
+    widen mark reformat format document reword enable adapt revise guard cover apply weaken install configure amend"""
+)
+FINISHING = words("finish complete")
+DELIVERING = words("commit push deploy release publish")
+VERBS = (
+    FIXING | FIXING_DEFECTS | BUILDING | ADDING | REFACTORING | TIDYING | RESHAPING | REMOVING | EDITING | FINISHING
+) | DELIVERING
+DOUBLING = words("plug stop drop skip pin swap wrap reformat format commit")
+IRREGULAR = {
+    "build": "built", "write": "wrote written", "rewrite": "rewrote rewritten", "split": "split", "make": "made",
+    "break": "broke",
+}  # fmt: skip
+# Too often meant in another sense to count as an edit on their own.
+VAGUE = words("include pull break lift mark cover apply ignore exclude skip combine wrap") | FIXING_DEFECTS
+
+FINISHED = words("done complete completed finished ready ready-for-use in-place live working functional")
+TASKS = words(
+    """it this that everything all task tasks work job item items change changes both request step steps migration
+    update upgrade"""
+)
+DEFECTS = words(
+    """bug bugs issue issues crash crashes error errors problem problems leak leaks race deadlock regression
+    regressions failure failures defect vulnerability hole flake flakiness exception hang panic segfault glitch
+    off-by-one overflow condition cause typo mismatch loop injection npe flicker REF"""
+)
+MISBEHAVES = words("crashes crash hangs leaks panics occurs happens reproduces deadlocks segfaults")
+FEATURES = words(
+    """feature features support endpoint endpoints command commands subcommand flag flags option options page screen
+    button route routes api component mode export import filter pagination integration functionality ability toggle
+    dashboard view form middleware implementation exporter importer wizard dialog modal"""
+)
+SMALL_EDITS = words(
+    """check checks guard log logs logging line lines import imports dependency dependencies entry print prints
+    statement statements annotation annotations hints todo todos stub stubs placeholder skeleton index workaround
+    breakpoint instrumentation output script file files folder directory constant assertion scaffolding marker"""
+)
+PROVISIONAL = words("temporary debug debugging throwaway scratch stub placeholder missing")
+REFACTORINGS = words("refactor refactoring cleanup restructuring reorganization rename extraction")
+FIXES = words("fix fixes bugfix hotfix patch")
+COMMIT_TYPES = {"fix": "fix", "bugfix": "fix", "feat": "implement", "refactor": "refactor"}
+
+# Work on these leaves no mark in a repository.
+TALK = words(
+    """plan plans answer response reply summary analysis understanding mind estimate hypothesis theory assumption
+    assessment recommendation recommendations thinking approach investigation review research explanation overview
+    breakdown memory ticket pr myself question questions findings reading investigating reviewing looking exploring
+    checking searching analyzing analysing audit mistake progress sense attempt attempts guess decision point
+    comparison diagnosis conclusion observations focus attention proposal outline walkthrough scan write-up checklist
+    suggestion suggestions picture model-of possibility suspects candidates ambiguity confusion mystery"""
+)
+HERE = words("above below mentally")
+
+SUBJECT_NOUNS = {
+    Subject.DOCS: words(
+        """readme docs doc documentation changelog guide guides tutorial manual wiki faq contributing license adr
+        notes note paragraph section wording instructions runbook diagram DOCFILE"""
+    ),
+    Subject.LAYOUT: words(
+        "comment comments docstring docstrings jsdoc javadoc formatting whitespace indentation todo spacing lint"
+    ),
+    Subject.ENVIRONMENT: words(
+        """venv virtualenv environment env container containers daemon branch branches remote stash tag worktree
+        origin main master conflict conflicts machine shell toolchain process permissions credentials identity
+        installation install ENVFILE"""
+    ),
+}
+SPELLING = words("typo typos spelling grammar")
+# Installed or kept on the machine when such a word comes with them: "the local database", "the pip cache".
+MACHINE_THINGS = words("cache caches database db server service config settings setting packages hook hooks setup lock")
+MACHINE_MARKS = words("local global git pip npm docker stale system dev build postgres redis ssh your")
+STYLE_MARKS = words("lint linter linting LINTER style formatting")
+TEST_PARTS = {
+    TestPart.TEST: words(
+        "test tests spec specs suite suites TEST TESTFILE assertion assertions expectation expectations"
+    ),
+    TestPart.HELPER: words("fixture fixtures mock mocks"),
+    TestPart.SNAPSHOT: words("snapshot snapshots golden goldens baselines cassette cassettes SNAPFILE"),
+    TestPart.CONFIGURATION: words("conftest addopts testpaths RUNNERFILE"),
+}
+# A part of the tests only after such a word as "test" or "expected": "the test helper", "the expected value".
+MARKED_PARTS = {
+    TestPart.TEST: words("value values result results total string message case cases file files tolerance timeout"),
+    TestPart.HELPER: words("helper helpers factory factories setup utility utilities utils double stub harness"),
+    TestPart.SNAPSHOT: words("output outputs data"),
+    TestPart.CONFIGURATION: words("config configuration settings options runner script command"),
+}
+TEST_MARKS = words("test tests testing expected RUNNER")
+SKIP_MARKS = words("skip xfail skipif ignore")
+
+UNFINISHED = words(
+    "unfixed unfinished unresolved incomplete unimplemented partial wip stub stubs stubbed placeholder placeholders"
+)
+UNTESTED = words("untested unverified")
+
+DOC_SUFFIXES = (".md", ".rst", ".adoc", ".mdx")
+ENVIRONMENT_PREFIXES = (".env", ".venv", "venv", "node_modules", "~", "/etc/", "/tmp/", "/usr/", "/var/", ".git/", "$")
+RUNNER_FILES = ("conftest.py", "pytest.ini", "tox.ini", "jest.config", "vitest.config", ".mocharc", "phpunit.xml")
