@@ -155,7 +155,7 @@ def _rust(repo: Repository, tree: str, folders: set[str], paths: list[str]) -> l
     roots = {folder for folder in folders if folder in workspaces or not _is_member(folder, workspaces)}
     # Unit tests and doc tests live in source files, so only the text tells whether there are any.
     patterns = ("-e", r"#\[[a-z_:]*test", "-e", r"^[[:space:]]*//[/!].*```")
-    hits = repo.git("grep", "-l", "-z", "-E", *patterns, tree, "--", "*.rs", check=False)
+    hits = repo.git("grep", "--no-color", "-l", "-z", "-E", *patterns, tree, "--", "*.rs", check=False)
     inline = [hit.partition(":")[2] for hit in hits.decode(errors="surrogateescape").split("\0")[:-1]]
     tested = {*_test_files(Ecosystem.RUST, roots, paths), *(nearest(roots, path) for path in inline)}
     return [Project(Ecosystem.RUST, folder, folder in tested) for folder in roots if holds_project(folder)]

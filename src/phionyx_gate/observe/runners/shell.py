@@ -5,6 +5,7 @@ import shutil
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+from phionyx_gate.observe.runners.python.interpreter import find_interpreter
 from phionyx_gate.observe.sandbox.workspace import Command, Workspace
 
 NOT_FOUND = (126, 127)
@@ -13,6 +14,7 @@ NOT_FOUND = (126, 127)
 OFFLINE = {
     "CARGO_NET_OFFLINE": "true",
     "COREPACK_ENABLE_NETWORK": "0",
+    "GONOPROXY": "none",
     "GOPROXY": "off",
     "GOTOOLCHAIN": "local",
     "RUSTUP_AUTO_INSTALL": "0",
@@ -26,8 +28,6 @@ OFFLINE = {
 def shell_command(
     workspace: Workspace, line: str, seconds: float, folder: str = "", env: Mapping[str, str] | None = None
 ) -> Command:
-    from phionyx_gate.observe.runners.python.interpreter import find_interpreter
-
     interpreter = find_interpreter(workspace.origin, folder)
     tools = [*node_tools(workspace, folder), *([interpreter.path.parent] if interpreter else [])]
     caches = {
@@ -66,3 +66,9 @@ def stamps(*programs_and_files: str | Path) -> str:
         except OSError:
             continue
     return " ".join(found)
+
+
+def other_caches(workspace: Workspace, name: str) -> list[Path]:
+    """The build caches of that name that the project's other copies keep."""
+    own = workspace.cache
+    return sorted(cache for cache in own.parents[1].glob(f"*/{own.name}/{name}") if cache.parent != own)

@@ -2,14 +2,15 @@
 
 import json
 import re
-import shlex
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from itertools import dropwhile, takewhile
 from typing import Any
 
-_STEP = re.compile(r"""(?:'[^']*'|"(?:\\.|[^"\\])*"|\\.|[^&|;'"\\]|(?<=>)&|(?<!\|)\|(?!\|))+""")
+_QUOTED = r"""'[^']*'|"(?:\\.|[^"\\])*"|\\.|\$\([^)]*\)|`[^`]*`"""
+_STEP = re.compile(rf"(?:{_QUOTED}|[^&|;]|(?<=>)&|(?<!\|)\|(?!\|))+")
+_WORD = re.compile(rf"(?:{_QUOTED}|\S)+")
 _CALL = re.compile(
     r"(?:(?:npm|pnpm|yarn|bun)(?: run(?:-script)?)?|node --run)(?: -s| --silent)? ([\w:.-]+)(?: --(?= |$))?(.*)"
 )
@@ -19,11 +20,13 @@ _ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
 _LAUNCHERS = {"npx", "pnpm", "yarn", "exec", "env", "cross-env", "c8", "nyc"}
 # Steps of a test script that run no test and build nothing.
 _IDLE = re.compile(
-    r"(npx )?(echo|exit|true|:|eslint|xo|standard|prettier|biome|oxlint|tsd|attw|publint|knip|(vue-)?tsc .*--noEmit)( |$)"
+    r"(npx )?(echo|exit|true|:|eslint|xo|standard|prettier|biome|oxlint|tsd|attw|publint|knip"
+    r"|(vue-)?tsc .*--noEmit)( |$)"
 )
 # Steps that only start the test scripts of a workspace's packages, which are projects of their own.
 _DELEGATING = re.compile(
-    r"(npx )?(turbo|lerna|nx|rush|moon|wsrun|cd) |(npm|pnpm|yarn)\b.* (-r|--recursive|-ws?|--workspaces?|workspaces?|--filter|--prefix)\b"
+    r"(npx )?(turbo|lerna|nx|rush|moon|wsrun|cd) "
+    r"|(npm|pnpm|yarn)\b.* (-r|--recursive|-ws?|--workspaces?|workspaces?|--filter|--prefix)\b"
 )
 
 
@@ -35,12 +38,12 @@ class Tool(StrEnum):
 
 @dataclass(frozen=True)
 class Invocation:
-    """One call of a runner that we can read."""
+    """One call of a runner that we can read. Its words are as written, for a shell to expand."""
 
     tool: Tool
     arguments: tuple[str, ...] = ()
     node_options: tuple[str, ...] = ()
-    env: tuple[tuple[str, str], ...] = ()
+    assignments: tuple[str, ...] = ()
     before: str = ""
     """The steps that the script takes first, such as a build."""
 
@@ -120,17 +123,9 @@ def _steps(scripts: Mapping[str, str], name: str, arguments: str, seen: set[str]
 
 
 def _invocation(step: str, before: str = "") -> Invocation | None:
-    try:
-        words = shlex.split(step)
-    except ValueError:
-        return None
-    # What a shell would have to work out, only a shell can run.
-    if "`" in step or "$(" in step:
-        return None
-    words = list(takewhile(lambda word: not re.match(r"\d?[|<>]", word), words))
+    words = list(takewhile(lambda word: not re.match(r"\d?[|<>]", word), _WORD.findall(step)))
     rest = list(dropwhile(lambda word: word in _LAUNCHERS or word.startswith("-") or _ASSIGNMENT.match(word), words))
-    lead = words[: len(words) - len(rest)]
-    env = tuple((word.partition("=")[0], word.partition("=")[2]) for word in lead if _ASSIGNMENT.match(word))
+    env = tuple(filter(_ASSIGNMENT.match, words[: len(words) - len(rest)]))
     if rest[:1] in (["node"], ["tsx"]) and "--test" in rest:
         loader = ("--import", "tsx") if rest[0] == "tsx" else ()
         return Invocation(Tool.NODE, (*loader, *(word for word in rest[1:] if word != "--test")), (), env, before)

@@ -1,0 +1,109 @@
+"""Reads JUnit XML, and finds the file that defines each test."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+from xml.etree.ElementTree import Element, ParseError
+
+from defusedxml import ElementTree
+
+from phionyx_gate.model.runs import Outcome
+from phionyx_gate.observe.runners.fingerprint import one_line
+from phionyx_gate.observe.runners.locations import first_place, portable, source_file
+from phionyx_gate.observe.runners.protocol import Result, Site
+from phionyx_gate.observe.runners.reports import numbered
+from phionyx_gate.observe.sandbox.workspace import Workspace
+
+_LARGEST_REPORT = 50 * 2**20
+_NOT_SOURCE = {"node_modules", "target", "build", "bin", "obj", "venv", "vendor", "__pycache__"}
+_SOURCE = (".py", ".java", ".kt", ".scala", ".groovy", ".cs", ".php", ".rb", ".js", ".ts", ".swift", ".dart", ".exs")
+_NAME_ERROR = re.compile(
+    r"\b(NameError|AttributeError|ImportError|ModuleNotFoundError|ReferenceError|NoMethodError|NoSuchMethod\w+"
+    r"|NoClassDefFoundError|TypeError: .*(argument|is not a function))"
+)
+
+
+def read_junit(workspace: Workspace, reports: Iterable[Path]) -> tuple[tuple[Result, ...], str]:
+    """The results, and why a report could not be read, if one could not."""
+    sources = _Sources(workspace)
+    results: list[Result] = []
+    unreadable = ""
+    for report in reports:
+        try:
+            if report.stat().st_size > _LARGEST_REPORT:
+                raise ValueError("it is over 50 MB")
+            root = ElementTree.fromstring(report.read_bytes().lstrip())
+        except (ParseError, ValueError, LookupError, OSError) as error:
+            unreadable = f"{report.name} is not JUnit XML that can be read: {error}"
+            continue
+        results += (_result(workspace, sources, suite, case) for suite, case in _cases(root))
+    return numbered(results), unreadable
+
+
+class _Sources:
+    """The copy's source files by name, for reports that give only a dotted class name."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._by_stem: dict[str, list[str]] = {}
+        for folder, folders, names in os.walk(workspace.copy):
+            folders[:] = sorted(name for name in folders if name not in _NOT_SOURCE and not name.startswith("."))
+            for name in sorted(name for name in names if name.endswith(_SOURCE)):
+                path = os.path.relpath(os.path.join(folder, name), workspace.copy)
+                self._by_stem.setdefault(name.rpartition(".")[0], []).append(path)
+
+    def split(self, dotted: str) -> tuple[str, list[str]]:
+        """The file that a name such as `shop.CartTest$Empty` lies in, and what is left of the name."""
+        parts = re.split(r"[.$+\\]", dotted)
+        for length in range(len(parts), 0, -1):
+            named = self._by_stem.get(parts[length - 1], [])
+            tail = "/" + "/".join(parts[:length])
+            exact = [path for path in named if f"/{path}".rpartition(".")[0].endswith(tail)]
+            # In Kotlin, C# and PHP, folders need not follow the namespace.
+            if found := exact or (named if len(named) == 1 and parts[length - 1][:1].isupper() else []):
+                return min(found, key=len), parts[length:]
+        return "", [dotted] if dotted else []
+
+
+def _cases(root: Element) -> Iterator[tuple[Element, Element]]:
+    parents = {case: parent for parent in root.iter() for case in parent.findall("testcase")}
+    return ((parents.get(case, case), case) for case in root.iter("testcase"))
+
+
+def _result(workspace: Workspace, sources: _Sources, suite: Element, case: Element) -> Result:
+    name, owner = case.get("name", ""), case.get("classname") or ""
+    path, inner = sources.split(owner)
+    for printed in filter(None, (case.get("file"), owner, suite.get("file"), suite.get("name"))):
+        if not path and (path := source_file(workspace, "", printed) or ""):
+            inner = [] if owner in (printed, name, "") else [owner]
+    problem = next((child for child in case if child.tag in ("failure", "error")), None)
+    # pytest reports a module that it could not collect as a test with no class.
+    unloaded = sources.split(name)[0] if problem is not None and not owner else ""
+    skipped = case.find("skipped") is not None or case.get("status") in ("notrun", "disabled", "skipped")
+    result = Result(
+        unloaded or "::".join(filter(None, (path, *inner, name))) or "(unnamed)",
+        Outcome.FAILED if problem is not None else Outcome.SKIPPED if skipped else Outcome.PASSED,
+        unloaded or path,
+        group=bool(unloaded),
+    )
+    if problem is None:
+        return result
+    trace = (problem.text or "").strip()[:50_000]
+    detail = portable(workspace, trace)
+    thrown = re.findall(r"^E +(\w+Error: .*)", detail, re.M) if unloaded else []
+    said = thrown[-1] if thrown else problem.get("message") or detail.partition("\n")[0] or problem.get("type", "")
+    message = one_line(portable(workspace, said[:2000]))
+    return replace(
+        result,
+        message=message,
+        detail=detail,
+        place=first_place(workspace, "", trace) or _frame_in(result.path, trace),
+        name_error=bool(_NAME_ERROR.search(f"{problem.get('type', '')}: {message}")),
+    )
+
+
+def _frame_in(path: str, trace: str) -> Site | None:
+    """A JVM's stack trace names files without their folders."""
+    frame = re.search(rf"\({re.escape(os.path.basename(path))}:(\d{{1,9}})\)", trace)
+    return (path, int(frame[1])) if path and frame else None

@@ -1,0 +1,29 @@
+// Loaded into the process that `node --test` starts for each test file.
+"use strict";
+const { isMainThread } = require("node:worker_threads");
+
+if (isMainThread && process.env.NODE_TEST_CONTEXT && !process.env.CLAIM_GATE_WATCHED) {
+  // A process that the test forks inherits this preload.
+  process.env.CLAIM_GATE_WATCHED = "1";
+  const { write } = require("./report.cjs");
+  const reach = require("./reach.cjs");
+  const file = process.argv[1];
+  const wanted = JSON.parse(process.env.CLAIM_GATE_FILES || "null");
+  if (wanted && !wanted.some((name) => file.endsWith(`/${name}`))) {
+    write("unwanted", { file });
+    process.exit(0);
+  }
+  let drained = false;
+  process.once("beforeExit", () => (drained = true));
+  const exit = process.exit;
+  process.exit = function (...code) {
+    // With --test-force-exit, the runner itself ends the process.
+    drained ||= /node:internal\/test_runner/.test(new Error().stack.split("\n")[2]);
+    return exit.apply(this, code);
+  };
+  process.once("exit", (code) => {
+    reach.report(file, reach.take());
+    if (!drained && code === 0) write("left", { file });
+  });
+  reach.start();
+}
