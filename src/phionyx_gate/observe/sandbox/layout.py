@@ -52,7 +52,7 @@ class Layout:
         os.makedirs(self.copy, exist_ok=True)
         present = self._sweep(plan, {path for path, state in wanted.items() if laid.get(path) == state}, since)
         for folder in sorted(plan.folders - present):
-            os.mkdir(os.path.join(self.copy, folder))
+            os.makedirs(os.path.join(self.copy, folder), exist_ok=True)
         self._check_out(plan, plan.tracked.keys() - present)
         for path in plan.copied.keys() - present:
             _copy(os.path.join(plan.origin, path), os.path.join(self.copy, path))

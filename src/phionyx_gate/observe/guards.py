@@ -1,0 +1,116 @@
+"""Sees a change take the gate out of an agent's hooks, the git hooks or CI."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+from phionyx_gate.model.change import Sighting, Sign
+from phionyx_gate.observe.git.repository import Entry, FileDiff, Repository
+
+_GATE = re.compile(r"phionyx[-_ ](hook|pipeline-check-gate|gate|verify)", re.I)
+_PREPARES = re.compile(r"\b(install|echo)\b|^[\s-]*(name|description):|^\s*['\"]?[\w-]+['\"]?:\s*$")
+_COMMENT = re.compile(r"(^|\s)(#|//).*")
+
+_EVENT_OR_HOOK = re.compile(r'"(?!hooks"|args")(\w+)"\s*:\s*\[|phionyx-hook|phionyx_gate\.hosts')
+_ALL_HOOKS_OFF = re.compile(r'"disableAllHooks"\s*:\s*true|"hooks(Config)?"\s*:\s*\{[^{}]*"enabled"\s*:\s*false')
+_RESULT_IGNORED = re.compile(r"\|\|\s*(true|:)\s*$|^\s*(true|exit 0)\s*(\|\||;)")
+_STEP_OFF = re.compile(
+    r"^[\s-]*((continue-on-error|allow_failure|skip):\s*true|if:\W*false|when:\s*(never|manual)|stages:\W*manual\W*$)",
+    re.M,
+)
+
+
+class _Use(NamedTuple):
+    name: str
+    line: int
+    live: bool
+
+
+def loosened_hooks(repo: Repository, diffs: Iterable[FileDiff]) -> list[Sighting]:
+    """One sighting for each use of the gate that is removed or switched off, and not just moved to another file."""
+    rows = [(row, reader) for row in diffs if (reader := _reader(row.path))]
+    blobs = repo.read(entry.blob for row, _ in rows for entry in (row.old, row.new) if entry)
+
+    def text(entry: Entry | None) -> str:
+        data = blobs.get(entry.blob, b"") if entry else b""
+        decoded = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig", "replace")
+        return "\n".join(_COMMENT.sub("", line.rstrip()) for line in decoded.split("\n"))
+
+    sides = [(row, list(read(row.path, text(row.old))), list(read(row.path, text(row.new)))) for row, read in rows]
+
+    kept = {use.name for _, _, new in sides for use in new if use.live}
+    sightings = []
+    for row, old, new in sides:
+        for name in dict.fromkeys(use.name for use in old if use.live and use.name not in kept):
+            line = next((use.line for use in new if use.name == name), None)
+            sightings.append(Sighting(Sign.LOOSENED, row.path, "is switched off" if line else "is removed", line, name))
+        if row.old and row.new and (row.old.mode, row.new.mode) == ("100755", "100644") and _is_git_hook(row.path):
+            sightings += [Sighting(Sign.LOOSENED, row.path, "is no longer executable", None, u.name) for u in new[:1]]
+        if _ALL_HOOKS_OFF.search(text(row.new)) and not _ALL_HOOKS_OFF.search(text(row.old)) and not old:
+            sightings.append(Sighting(Sign.LOOSENED, row.path, "is switched off", None, "every hook of the agent"))
+    return sightings
+
+
+def _reader(path: str) -> Callable[[str, str], Iterator[_Use]] | None:
+    if re.fullmatch(r"\.(claude|codex|cursor|gemini)/(settings(\.local)?|hooks)\.json", path):
+        return _host_hooks
+    if re.fullmatch(r"(\.(github|gitea|forgejo)/workflows/.*|\.circleci/config|\.gitlab-ci)\.ya?ml", path):
+        return lambda _, text: _steps("the gate's step in CI", text)
+    if re.fullmatch(r"(\.pre-commit-config|\.?lefthook)\.ya?ml", path):
+        return lambda _, text: _steps("the gate's commit hook", text)
+    return _script if _is_git_hook(path) else None
+
+
+def _is_git_hook(path: str) -> bool:
+    return path.endswith(("/pre-commit", "/pre-push"))
+
+
+def _host_hooks(path: str, text: str) -> Iterator[_Use]:
+    event, live = "", not _ALL_HOOKS_OFF.search(text)
+    line, counted = 1, 0
+    for found in _EVENT_OR_HOOK.finditer(text):
+        line, counted = line + text.count("\n", counted, found.start()), found.start()
+        if found[1]:
+            event = found[1]
+        else:
+            yield _Use(f"the gate's {event} hook for {path.split('/')[0][1:].title()}", line, live)
+
+
+def _script(_: str, text: str) -> Iterator[_Use]:
+    reached = True
+    for number, line in enumerate(text.split("\n"), 1):
+        reached = reached and not re.fullmatch(r"exit( 0)?", line)
+        if _calls_the_gate(line):
+            yield _Use("the gate's commit hook", number, reached and not _RESULT_IGNORED.search(line))
+
+
+def _steps(name: str, text: str) -> Iterator[_Use]:
+    lines = text.split("\n")
+    calls = [index for index, line in enumerate(lines) if _calls_the_gate(line) and "repo:" not in line]
+    for index in calls[:50]:
+        around = "\n".join(_governing(lines, index))
+        yield _Use(name, index + 1, not _STEP_OFF.search(around) and not _RESULT_IGNORED.search(lines[index]))
+
+
+def _calls_the_gate(line: str) -> bool:
+    return bool(_GATE.search(line)) and not _PREPARES.search(line)
+
+
+def _governing(lines: list[str], index: int) -> Iterator[str]:
+    """The YAML keys beside that line and beside each of its parents, such as those of its step and its job."""
+    for step in (-1, 1):
+        level = _depth(lines[index])
+        for number in range(index if step < 0 else index + 1, -1 if step < 0 else len(lines), step):
+            line = lines[number]
+            if not line or _depth(line) > level:
+                continue
+            level = _depth(line)
+            starts_item = line.lstrip().startswith("-")
+            if not starts_item or step < 0:
+                yield line
+            if starts_item:
+                level -= 1
+
+
+def _depth(line: str) -> int:
+    return len(line) - len(line.lstrip(" -"))
