@@ -15,18 +15,14 @@ def envelope_chain(trace_id: str) -> dict[str, Any] | str:
         return NOT_INSTALLED
     found: dict[str, Any] = {"trace_id": trace_id, "count": 0, "head_hash": None, "valid": None, "broken_at": None}
     root = os.path.expanduser(os.environ.get("PHIONYX_MCP_AUDIT_ROOT") or "~/.phionyx/mcp_audit")
-    verifier = None
-    # What it raises on damage is not documented, and no fault of its chain may cost the user our report.
-    try:
-        verifier = audit_chain.get_verifier() if os.environ.get("PHIONYX_MCP_VERIFY_KEY") else None
-    except Exception as error:
-        found["reason"] = _short(f"PHIONYX_MCP_VERIFY_KEY holds no public key: {error}")
     envelopes = []
+    # What it raises on damage is not documented, and no fault of its chain may cost the user our report.
     try:
         store = audit_chain.FilesystemEnvelopeStore(root)
         for envelope in store.iter_chain(trace_id):
             envelopes.append(envelope)
             found["count"] += 1
+        verifier = audit_chain.get_verifier() if os.environ.get("PHIONYX_MCP_VERIFY_KEY") else None
         checked = audit_chain.verify_chain(envelopes, verifier=verifier)
         found |= {"head_hash": store.head(trace_id), "valid": checked["valid"], "broken_at": checked["broken_at"]}
         if checked["valid"] is False:

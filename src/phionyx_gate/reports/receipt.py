@@ -1,0 +1,61 @@
+"""The receipt: one page that needs no script and no network, and whose policy forbids both."""
+
+import base64
+import hashlib
+from functools import cache
+from importlib.resources import files
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from phionyx_gate import __version__
+from phionyx_gate.model.record import Entry
+from phionyx_gate.model.runs import TestRow
+from phionyx_gate.reports import chart, wording
+from phionyx_gate.reports.audit import Audit
+from phionyx_gate.reports.replay import Replay, Step
+from phionyx_gate.reports.text import counted, plain, shortened
+
+LONGEST_TEXT = 1000
+
+
+def replay_page(replay: Replay) -> str:
+    drift = chart.by_claim([step.record for step in replay.steps])
+    verdicts = [step for step in replay.steps if step.record.entry.call.is_verdict]
+    template = _environment().get_template("replay.html")
+    return template.render(replay=replay, drift=drift, latest=verdicts[-1] if verdicts else None)
+
+
+def audit_page(audit: Audit) -> str:
+    drift = chart.by_period(audit.hours) if len(audit.hours) > 2 else chart.by_claim(audit.latest)
+    steps = [Step(record) for record in reversed(audit.latest)]
+    return _environment().get_template("audit.html").render(audit=audit, drift=drift, steps=steps)
+
+
+def _matrix(entry: Entry) -> list[TestRow]:
+    """The tests behind a verdict: those that fail first, then the witnesses."""
+    rows = entry.facts.runs.rows if entry.facts and entry.facts.runs else ()
+    witnesses = set(entry.decision.witnesses)
+    return sorted(rows, key=lambda row: (row.failure is None, row.id not in witnesses))
+
+
+def _inert(value: object) -> object:
+    """Escaping leaves direction marks and undecodable bytes alone, so each value is made plain before it."""
+    return plain(shortened(value, LONGEST_TEXT)) if isinstance(value, str) and not isinstance(value, Markup) else value
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("phionyx_gate.reports"),
+        autoescape=True,
+        finalize=_inert,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    style = files("phionyx_gate.reports").joinpath("templates", "receipt.css").read_text("utf-8")
+    style_hash = base64.b64encode(hashlib.sha256(style.encode()).digest()).decode()
+    environment.globals.update(style=Markup(style), style_hash=style_hash, version=__version__)
+    environment.globals.update(words=wording, matrix=_matrix, counted=counted)
+    return environment

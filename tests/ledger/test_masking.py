@@ -1,0 +1,86 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from phionyx_gate.ledger.masking import MASK, mask
+
+# Assembled here, so that no scanner takes this file for a leak.
+BODY = "Zq7" * 14
+PREFIXES = [
+    "ghp_",
+    "github_pat_",
+    "glpat-",
+    "xoxb-",
+    "sk_live_",
+    "sk-",
+    "sk-ant-api03-",
+    "npm_",
+    "hf_",
+    "AIza",
+    "pypi-Ag",
+]
+
+
+@pytest.mark.parametrize(
+    "secret", [*(prefix + BODY for prefix in PREFIXES), "AKIA" + "Q7" * 8, f"eyJ{BODY}.{BODY}.{BODY}"]
+)
+def test_a_token_is_known_by_its_prefix(secret):
+    assert mask(f"it works with {secret}, at last") == f"it works with {MASK}, at last"
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        "DB_PASSWORD={} pytest",
+        "export AWS_SECRET_ACCESS_KEY={}",
+        "STRIPE_KEY={}",
+        "'api_key': {}",
+        "password: {}",
+        "the password is {}",
+        "mysql --password {} shop",
+        "curl -H 'Authorization: Bearer {}' localhost",
+        "curl -u admin:{} localhost",
+        "postgres://shop:{}@localhost/shop",
+        "GET /cart?token={}&page=2",
+    ],
+)
+def test_a_value_is_known_by_its_label(template):
+    assert mask(template.format("hunter2x")) == template.format(MASK)
+
+
+def test_a_quoted_value_and_a_private_key_go_whole():
+    assert mask('secret = "open sesame" # old') == f"secret = {MASK} # old"
+    begin, end = (f"-----{word} OPENSSH PRIVATE" + " KEY-----" for word in ("BEGIN", "END"))
+    assert mask(f"a {begin}\n{BODY}\n{end} b") == f"a {MASK} b"
+    assert mask(f"cut short {begin}\n{BODY}") == f"cut short {MASK}"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "4b825dc642cb6eb9a060e54bf8d69288fbee4904",
+        "sha256:" + "9f" * 32,
+        "src/auth/token.py:120",
+        "src/secret::load_v2_keys",
+        "tests/test_auth.py::test_password[case-1234567]",
+        "docs/sk-learn-style-estimators-and-more.md",
+        "src/task-0123456789abcdefghijklmn.py",
+        "Fixed the token: it now expires. The password is checked, and 14 tests pass: 100%.",
+        "assert token == expected",
+        "http://localhost:8000/users/@me",
+        "docker run -u 1000:1000 shop",
+    ],
+)
+def test_ids_paths_and_prose_are_left_alone(text):
+    assert mask(text) == text
+
+
+@given(st.text(), st.sampled_from(PREFIXES), st.text())
+def test_no_surrounding_text_saves_a_token(before, prefix, after):
+    assert BODY not in mask(f"{before} {prefix}{BODY} {after}")
+
+
+@pytest.mark.parametrize("piece", ["eyJ", "eyJaaaaaaaaa-", "://a:", "token: a", "bearer a", "sk-", "-----BEGIN token "])
+def test_a_long_near_miss_is_left_alone(piece):
+    text = piece * (200_000 // len(piece))
+    assert mask(text) == text
