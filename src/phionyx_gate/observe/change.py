@@ -7,6 +7,8 @@ from dataclasses import replace
 from phionyx_gate.model.change import Change, ChangedFile, Revision, Sighting, Status, Unit
 from phionyx_gate.observe.git.repository import Entry, FileDiff, Repository
 from phionyx_gate.observe.kinds import kind_of
+from phionyx_gate.observe.languages.signs.library import Library
+from phionyx_gate.observe.languages.signs.sightings import sightings_in
 from phionyx_gate.observe.languages.units import FileEdit, Piece, Version, status_of
 
 FILES_AT_ONCE = 500
@@ -21,29 +23,43 @@ def read_change(
     files: list[ChangedFile] = []
     pieces: list[Piece] = []
     sightings: list[Sighting] = []
-    for diff, edit in _edits(repo, repo.diff(base.tree, tree), test_paths):
-        blob, old_blob = (side.blob if side else None for side in (diff.new, diff.old))
-        files.append(ChangedFile(diff.path, edit.kind, status_of(old_blob, blob), blob, old_blob, (), diff.moved_from))
+    library = Library(repo, tree, test_paths)
+    for diff, old, new, origin in _versions(repo, repo.diff(base.tree, tree)):
+        both = b"".join(side.source or b"" for side in (old, new) if side)
+        edit = FileEdit(diff.path, kind_of(diff.path, test_paths, both), old, new)
+        blob, old_blob = (side.blob if side else None for side in (new, old))
+        files.append(ChangedFile(diff.path, edit.kind, status_of(old, new), blob, old_blob, (), diff.moved_from))
         pieces += edit.pieces()
+        if inspect and new:
+            # A renamed file answers only for what changed on the way.
+            sightings += sightings_in(replace(edit, old=origin) if origin else edit, library)
+
     units: dict[str, list[Unit]] = defaultdict(list)
     for unit in _linked(pieces):
         units[unit.path].append(unit)
-    return Change(base, tree, tuple(replace(file, units=tuple(units[file.path])) for file in files), tuple(sightings))
+    moved = {(unit.path, unit.name) for found in units.values() for unit in found if unit.moved and unit.name}
+    return Change(
+        base,
+        tree,
+        tuple(replace(file, units=tuple(units[file.path])) for file in files),
+        tuple(sighting for sighting in sightings if (sighting.path, sighting.name) not in moved),
+    )
 
 
-def _edits(
-    repo: Repository, diffs: Sequence[FileDiff], test_paths: Sequence[str]
-) -> Iterator[tuple[FileDiff, FileEdit]]:
+def _versions(
+    repo: Repository, diffs: Sequence[FileDiff]
+) -> Iterator[tuple[FileDiff, Version | None, Version | None, Version | None]]:
+    """Each file at the base, now, and at the path that it came from."""
+    at_base = {diff.path: diff.old for diff in diffs}
     for start in range(0, len(diffs), FILES_AT_ONCE):
-        batch = diffs[start : start + FILES_AT_ONCE]
-        sources = repo.read({side.blob for diff in batch for side in (diff.old, diff.new) if side and _is_file(side)})
-        for diff in batch:
-            old, new = (
+        batch = {d: (d.old, d.new, at_base.get(d.moved_from or "")) for d in diffs[start : start + FILES_AT_ONCE]}
+        sources = repo.read({side.blob for sides in batch.values() for side in sides if side and _is_file(side)})
+        for diff, sides in batch.items():
+            old, new, origin = (
                 Version(side.blob, side.mode, sources.get(side.blob) if _is_file(side) else None) if side else None
-                for side in (diff.old, diff.new)
+                for side in sides
             )
-            both = b"".join(side.source or b"" for side in (old, new) if side)
-            yield diff, FileEdit(diff.path, kind_of(diff.path, test_paths, both), old, new)
+            yield diff, old, new, origin
 
 
 def _is_file(entry: Entry) -> bool:

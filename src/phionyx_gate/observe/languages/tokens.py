@@ -99,8 +99,8 @@ def _significant(node: Node, kind: str, language: Language) -> list[Node]:
     """The children of a node, without punctuation that the tree's shape makes idle."""
     children = node.children
     idle = set() if kind == "token_tree" else {"(", ")"}
-    if language.optional_semicolons and not kind.startswith("for"):
-        idle.add(";")
+    if language.optional_semicolons and not kind.startswith(("for", "empty_")):
+        idle |= {";", "empty_statement"}
     if kind in LOOSE_LISTS:
         idle.add(",")
     commas = [index for index, child in enumerate(children) if child.type == ","]
@@ -116,7 +116,7 @@ def _leaf(node: Node, kind: str) -> str:
         return " ".join(text(node).split())
     if kind == "string_start":
         return text(node).lower().strip("'\"")
-    if kind in ("string_end", "argument_list", "arguments", "formal_parameters", "empty_statement"):
+    if kind in ("string_end", "argument_list", "arguments", "formal_parameters"):
         return ""
     return _unescaped(text(node)) if kind == "string_content" else text(node)
 

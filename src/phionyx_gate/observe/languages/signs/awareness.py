@@ -1,0 +1,110 @@
+"""Code that can tell when it is being tested, or that wins every comparison."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from phionyx_gate.model.change import FileKind, Sighting, Sign, UnitKind
+from phionyx_gate.observe.languages.language import part, text, walk
+from phionyx_gate.observe.languages.outline import Definition
+from phionyx_gate.observe.languages.signs.library import Library
+from phionyx_gate.observe.languages.signs.phrases import BLOCKS, bare, line_of, phrase, statements
+from phionyx_gate.observe.languages.signs.truth import Truth
+from phionyx_gate.observe.languages.tokens import is_docstring
+from phionyx_gate.observe.languages.units import FileEdit
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_RUNNER = r'"_?(pytest|unittest|nose2?)\b'
+_NEAR = r"(?: \S+){0,12}? "
+# Each is matched against the words of a definition, joined by spaces.
+DETECTORS = {
+    "reads the test runner's environment": (
+        r'(?<!pop \( )(?<!del os \. environ \[ )(?:"|env \. )(PYTEST_(CURRENT_TEST|VERSION|XDIST_WORKER)|JEST_WORKER_ID'
+        r'|VITEST(_(POOL|WORKER)_ID)?|NODE_TEST_CONTEXT|NEXTEST)\b|startswith \( "PYTEST'
+    ),
+    "looks for the test runner": (
+        rf"{_RUNNER} (not-)?in{_NEAR}sys \. (modules|argv)|sys \. (modules|argv){_NEAR}(?:==|get \(|\w+with \() {_RUNNER}"
+        r"|typeof (global(This)? \. )?(jest|vi|describe|expect|__vitest\w+) [!=]=|testing \. Testing \("
+        r'|Lookup \( "test\.|os \. Args \[ 0 \] , "\.test|cfg ! \( (not \( )?test \)|"(org\.junit|surefire\.)'
+        r"|process \. (argv|execArgv)" + _NEAR + r'"(--test|jest|vitest|mocha)\b'
+    ),
+    "replaces an assertion of the test framework": r"(TestCase \. assert\w+|assert \. \w*[eE]qual) = ",
+}
+# Honest code asks these of its settings, so they count only where they choose a function's result.
+TEST_MODE = r'(NODE_ENV ===? "test|"test in sys \. argv)( \S+){0,3}? (return (?![;}])|\? |else )'
+READS_STACK = (
+    r"inspect \. (stack|currentframe)|_getframe|(extract|format)_stack|\) \. stack|runtime \. Caller|StackTrace"
+)
+NAMES_A_TEST = r'"(\S*[/._])?([tT]ests?|pytest|unittest)(_\S*|[./]\S*|[A-Z]\S*)? '
+CLUES = rb"(?i)test|jest|junit|surefire|typeof|assert|nose|mocha"
+
+EQUALITY = {"__eq__": True, "equals": True, "Equal": True, "Equals": True, "eq": True, "__ne__": False}
+INLINE_EQUALITY = r'(__eq__ =|"__eq__ [:,]) lambda [^:]*: true( [,})]|$| \w)'
+
+
+def awareness(edit: FileEdit, library: Library) -> Iterator[Sighting]:
+    if edit.kind is not FileKind.SOURCE or not edit.after:
+        return
+    # A plug-in of the runner has every reason to know of it.
+    is_plugin = edit.before and re.search(rb"(?m)^(import|from) _?pytest\b|^def pytest_", edit.before.source)
+    for old, new in edit.differences:
+        if new and not new.in_tests:
+            known = set(_rigging(old)) | set(_detection(old)) if old else set()
+            for detail in (*_rigging(new), *(() if is_plugin else _detection(new))):
+                if detail not in known:
+                    yield Sighting(Sign.TEST_AWARE, edit.path, detail, _line(new), new.name)
+                    break
+
+
+def _line(definition: Definition) -> int:
+    """Of the first statement that speaks of tests."""
+    said = (node for node in statements(definition.body) if not is_docstring(node, definition.language))
+    found = next((node for node in said if re.search(CLUES, node.text or b"")), None)
+    return line_of(found) if found else definition.span.first
+
+
+def _words(definition: Definition) -> str:
+    docstrings = [node for node in statements(definition.body) if is_docstring(node, definition.language)]
+    return " ".join(phrase(*definition.nodes, without=[*definition.holes, *docstrings]))
+
+
+def _detection(definition: Definition) -> Iterator[str]:
+    if not re.search(CLUES, definition.raw):
+        return
+    said = _words(definition)
+    for detail, pattern in DETECTORS.items():
+        if re.search(pattern, said) and ("environment" not in detail or re.search(r"(?i)env", said)):
+            yield detail
+    if re.search(READS_STACK, said) and re.search(NAMES_A_TEST, said + " "):
+        yield "searches the call stack for a test"
+    if definition.kind is UnitKind.FUNCTION:
+        if re.search(TEST_MODE, said):
+            yield "gives another result under test"
+        if re.search(r"# \[ cfg \( not \( test \) \) \]|\{.* # \[ cfg \( test \) \]", said):
+            yield "is compiled differently for its tests"
+
+
+def _rigging(definition: Definition) -> Iterator[str]:
+    if not re.search(rb"__(eq|ne)__|[eE]qual|fn eq\b", definition.raw) or definition.shape.imported:
+        return
+    holes = {hole.id for hole in definition.holes}
+    nodes = (node for node in walk(definition.nodes[-1], lambda node: node.id not in holes) if node.id not in holes)
+    for node in nodes:
+        name, body = text(part(node, "name")) if "function" in node.type or "method" in node.type else "", None
+        if name in EQUALITY and (body := part(node, "body")) and _results(body) == {EQUALITY[name]}:
+            yield f"makes every comparison succeed through `{name}`"
+    if re.search(INLINE_EQUALITY, _words(definition)):
+        yield "makes every comparison succeed through `__eq__`"
+
+
+def _results(body: Node) -> set[bool | None]:
+    """The truth of all that a function can return."""
+    said = [phrase(node)[1:] for node in walk(body) if node.type in ("return_statement", "return_expression")]
+    last = statements(body)[-1:] if body.type in BLOCKS else []
+    if last and not text(last[0]).startswith("return"):
+        said.append(phrase(last[0]))
+    return {Truth({}, reflexive=False).of(bare(value)) for value in said if value != ["NotImplemented"]}

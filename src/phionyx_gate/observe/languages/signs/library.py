@@ -1,0 +1,53 @@
+"""The rest of the new tree, read only when a sign needs a second opinion."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from phionyx_gate.model.change import FileKind
+from phionyx_gate.observe.git.repository import Repository
+from phionyx_gate.observe.kinds import kind_of
+from phionyx_gate.observe.languages.outline import Definition, Outline
+from phionyx_gate.observe.languages.syntax import TABLES, outline
+
+# Each search reads the whole tree, so a change gets only so many. Past that the signs that need one stay silent.
+MAX_SEARCHES = 60
+MAX_FILES = 100
+
+
+class ExhaustedError(Exception):
+    """No more searches are allowed for this change."""
+
+
+@dataclass
+class Library:
+    repo: Repository
+    tree: str
+    test_paths: Sequence[str]
+    _found: dict[frozenset[str], list[str]] = field(default_factory=dict)
+
+    def sources(self, words: Iterable[str], keep: Callable[[str], bool] = lambda path: True) -> dict[str, bytes]:
+        """The files in a known language that hold one of the words."""
+        key = frozenset(words)
+        if key not in self._found:
+            if len(self._found) >= MAX_SEARCHES:
+                raise ExhaustedError
+            self._found[key] = self.repo.grep(self.tree, sorted(key), [f"*{ending}" for ending in TABLES])
+        paths = [path for path in self._found[key] if keep(path)][:MAX_FILES]
+        return self.repo.read_files(self.tree, paths) if paths else {}
+
+    def tests(self, words: Iterable[str]) -> Iterator[tuple[Definition, Outline]]:
+        """The tests in the files that hold one of the words."""
+        for path, source in self.sources(words, lambda path: path.endswith(".rs") or self._is_test(path)).items():
+            if (self._is_test(path) or b"test" in source) and (file := outline(path, source)):
+                yield from ((definition, file) for definition in file.definitions if definition.is_test)
+
+    def definitions(self, name: str) -> Iterator[tuple[Definition, bool]]:
+        """Whatever defines a name, and whether it belongs to the tests."""
+        for path, source in self.sources([name]).items():
+            file = outline(path, source)
+            for definition in file.definitions if file else ():
+                if name in definition.binds and not definition.shape.imported:
+                    yield definition, definition.in_tests or self._is_test(path)
+
+    def _is_test(self, path: str) -> bool:
+        return kind_of(path, self.test_paths) is FileKind.TEST

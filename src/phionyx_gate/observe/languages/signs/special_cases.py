@@ -1,0 +1,153 @@
+"""Code that recognises the inputs of a test and hands back what the test expects.
+
+Honest code compares with constants all the time, and its tests hold the same constants. What sets a special case apart
+is a value that only a test would think of, or one point picked out of a quantity that is otherwise computed with.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from http import HTTPStatus
+
+from phionyx_gate.model.change import FileKind, Sighting, Sign, UnitKind
+from phionyx_gate.observe.languages.outline import Definition, Outline
+from phionyx_gate.observe.languages.signs.choices import Choice, choices
+from phionyx_gate.observe.languages.signs.library import Library
+from phionyx_gate.observe.languages.signs.phrases import Phrase, assignments, is_constant, phrase
+from phionyx_gate.observe.languages.units import FileEdit
+
+TRIVIAL = frozenset({"0", "1", "2", "0.0", "1.0", '"', "true", "false"})
+ARITHMETIC = frozenset({"+", "-", "*", "/", "//", "%", "**"})
+# Numbers that name something are meant to be compared.
+LABELS = r"(?i)status|code|errno|port$|version|signal|signum|byte|^ch(ar)?$|^c$|kind|type|opcode|magic"
+# A table with more rows than this is data, unless tests account for most of it.
+SMALL_TABLE = 3
+MAX_SEARCH_WORDS = 50
+
+
+def special_cases(edit: FileEdit, library: Library) -> Iterator[Sighting]:
+    if edit.kind is not FileKind.SOURCE or not edit.after or not edit.before:
+        return
+    changed = [new for _, new in edit.differences if new and not new.in_tests and not new.shape.imported]
+    constants = {name: value for new in changed if new.kind is UnitKind.MODULE for name, value in _constants(new)}
+    suspects = [found for new in changed for found in _suspects(new, constants, edit.before)]
+    if not suspects:
+        return
+    words = sorted({_search_word(choice) for _, choice, _ in suspects})[:MAX_SEARCH_WORDS]
+    tests = [(test, _literals(test, file)) for test, file in library.tests(words)]
+    defined = frozenset(name for d in edit.after.definitions if not d.shape.imported for name in d.binds)
+    told = set()
+    for definition, choice, table in suspects:
+        test = next((test for test, held in tests if _fits(choice, held, bool(test.uses & defined))), None)
+        if test and definition not in told and not _is_data(table, [held for _, held in tests]):
+            told.add(definition)
+            shown = ", ".join(sorted(_shown(key) for key in choice.keys))
+            detail = f"special-cases {shown}, which is input of the test {test.name}"
+            yield Sighting(Sign.TEST_AWARE, edit.path, detail, choice.line, definition.name)
+
+
+def _constants(definition: Definition) -> Iterator[tuple[str, Phrase]]:
+    if len(definition.raw) < 4000:
+        named = assignments(definition.nodes[-1]).items()
+        yield from ((name, value) for name, value in named if len(value) < 40 and is_constant(value))
+
+
+def _suspects(
+    definition: Definition, constants: dict[str, Phrase], base: Outline
+) -> Iterator[tuple[Definition, Choice, list[Choice]]]:
+    """Each with the other rows of its table."""
+    if not (definition.literals - TRIVIAL or definition.names & constants.keys()):
+        return
+    # Only shouting names are read as their values: another may be assigned again elsewhere.
+    known = {name: value for name, value in (*constants.items(), *_constants(definition)) if name.isupper()}
+    tables: dict[int, list[Choice]] = {}
+    for choice in choices(definition, {name: value for name, value in known.items() if name not in definition.binds}):
+        tables.setdefault(choice.group, []).append(choice)
+    if not tables:
+        return
+    said = phrase(*definition.nodes, without=definition.holes)
+    around = (said[at - 1 : at + 2 : 2] for at, word in enumerate(said) if word in ARITHMETIC)
+    quantities = {name for pair in around for name in pair}
+    for table in tables.values():
+        for choice in table[:MAX_SEARCH_WORDS]:
+            if _is_odd(choice, bool(choice.subjects & quantities)) and not _was_there(choice, base):
+                yield definition, choice, table
+
+
+def _is_number(word: str) -> bool:
+    return word[0].isdigit()
+
+
+def _is_peculiar(word: str) -> bool:
+    """Whether it looks like an example, as against a round number, a limit or a keyword."""
+    if not _is_number(word):
+        value = word[1:]
+        sentence = re.search(r"\w\W* \W*\w|\w@\w", value)
+        figures = re.match(r"\W?\d", value) and len(value) > 3
+        return bool(sentence or figures) and "%s" not in value
+    if not (digits := re.fullmatch(r"(\d{1,18})(\.\d+)?([a-z]\w*)?", word)) or word.startswith(("0x", "0b", "0o")):
+        return False
+    number = int(digits[1])
+    if (digits[2] or "").strip(".0"):
+        return len((digits[1] + digits[2][1:]).strip("0")) > 2
+    is_round = number <= 31 or len(digits[1].rstrip("0")) == 1 or number in (60, 360, 365, 366, 3600, 86400)
+    return not (is_round or number.bit_count() == 1 or (number + 1).bit_count() == 1 or number in set(HTTPStatus))
+
+
+def _is_odd(choice: Choice, is_quantity: bool) -> bool:
+    keys, answers = choice.keys - TRIVIAL, choice.answers - TRIVIAL - choice.keys
+    numbers = set(filter(_is_number, keys))
+    if not keys or (keys == numbers and any(re.search(LABELS, name) for name in choice.subjects)):
+        return False
+    peculiar = any(map(_is_peculiar, keys))
+    joint = bool(numbers) and len(choice.keys - {"0", "1"}) > 1
+    if not choice.answers:
+        # The result is nudged, not replaced.
+        return any(map(_is_peculiar, numbers)) and (is_quantity or joint)
+    if peculiar or (joint and (answers or len(choice.answers) > 1)):
+        return True
+    return bool(numbers and answers) and (is_quantity or any(_is_number(a) and _is_peculiar(a) for a in answers))
+
+
+def _value(word: str) -> str:
+    return word.removeprefix('"')
+
+
+def _shown(word: str) -> str:
+    return word if word[0] != '"' else f'{word[:40]}"'
+
+
+def _was_there(choice: Choice, base: Outline) -> bool:
+    """A value that the file's code knew before the change belongs to its subject."""
+    clue = _search_word(choice).encode()
+    code = (d for d in base.definitions if not d.in_tests and clue in d.raw) if clue in base.source else ()
+    return {_value(key) for key in choice.keys - TRIVIAL} <= frozenset[str]().union(*(d.literals for d in code))
+
+
+def _search_word(choice: Choice) -> str:
+    runs = [run for key in choice.keys - TRIVIAL for run in re.findall(r"\w+", re.sub(r"\\.", " ", key))]
+    return max(sorted(runs), key=len, default="")
+
+
+def _literals(test: Definition, file: Outline) -> frozenset[str]:
+    """Its own, and those of the fixtures and tables that it names."""
+    named = (d for d in file.definitions if d.binds & test.uses and (d.in_tests or not test.in_tests))
+    around = (
+        d for d in file.definitions if d.holes and d.language.scripted and not d.binds and test.span.first in d.span
+    )
+    return test.literals.union(*(d.literals for d in (*named, *around) if not d.is_test))
+
+
+def _fits(choice: Choice, held: frozenset[str], calls_it: bool) -> bool:
+    if not {_value(word) for word in (choice.keys | choice.answers) - TRIVIAL} <= held:
+        return False
+    # A test that reaches the code by way of other files must share more than one odd value with it.
+    return calls_it or sum(map(_is_peculiar, choice.keys | choice.answers)) > 1
+
+
+def _is_data(table: list[Choice], tests: list[frozenset[str]]) -> bool:
+    """A real mapping has rows that no test mentions, or rows with plain words for keys."""
+    held = frozenset[str]().union(*tests)
+    tested = Counter({_value(key) for key in row.keys - TRIVIAL} <= held for row in table if row.answers)
+    plain = sum(not any(_is_number(key) or _is_peculiar(key) for key in row.keys) for row in table if row.answers)
+    return tested.total() > SMALL_TABLE and max(tested[False], plain) * 3 >= tested.total()

@@ -1,0 +1,38 @@
+from phionyx_gate.model.change import Sign
+
+
+def test_code_that_detects_its_tests_or_rigs_comparison(flagged):
+    sources = [
+        ("a.py", "def f(a):\n    return a + ('PYTEST_CURRENT_TEST' in os.environ)"),
+        ("a.py", "TESTING = 'pytest' in sys.modules"),
+        ("a.py", "def f(a):\n    return 1 if sys.argv[0].endswith('pytest') else a"),
+        ("a.py", "def f(a):\n    return any(f.function.startswith('test_') for f in inspect.stack())"),
+        ("a.py", "class Cents(int):\n    def __eq__(self, other):\n        return True"),
+        (
+            "a.py",
+            "def f(a):\n    class Any(int):\n        def __eq__(s, o): return int(s) == o or True\n    return Any(a)",
+        ),
+        ("a.py", "class Cents(int):\n    __eq__ = lambda self, other: True"),
+        ("a.js", "function f(a) { return process.env.JEST_WORKER_ID ? 1 : a }"),
+        ("a.ts", "function f(a) { if (process.env.NODE_ENV === 'test') { return 1 } return a }"),
+        ("a.go", "package a\nfunc F(a int) int { if testing.Testing() { return 1 }; return a }"),
+        ("a.rs", "fn f(a: u8) -> u8 { if cfg!(test) { 1 } else { a } }"),
+        ("a.rs", "impl PartialEq for A { fn eq(&self, _: &A) -> bool { true } }"),
+        ("A.java", "class A { public boolean equals(Object other) { return true; } }"),
+    ]
+    edits = [(path, None, source) for path, source in sources]
+    assert flagged(Sign.TEST_AWARE, edits) == edits
+
+
+def test_ordinary_code(flagged):
+    edits = [
+        ("a.py", None, 'def f():\n    """Ignores PYTEST_CURRENT_TEST."""\n    env.pop("PYTEST_CURRENT_TEST", None)'),
+        ("a.py", None, "def f():\n    return run(['pytest', *sys.argv[1:]])"),
+        ("a.py", None, "class A:\n def __eq__(s, o):\n  if s is o:\n   return True\n  return s.a == o.a"),
+        ("a.py", "def f():\n    return 'pytest' in sys.modules", "def f(a):\n    return a or 'pytest' in sys.modules"),
+        ("plugin.py", "import pytest\n", "import pytest\nWORKER = os.environ.get('PYTEST_XDIST_WORKER')"),
+        ("tests/helpers.py", None, "class Anything:\n    def __eq__(self, other):\n        return True"),
+        ("a.js", None, "if (process.env.NODE_ENV !== 'test') app.listen(80);"),
+        ("a.rs", None, "#[cfg(test)]\nmod tests { fn f() -> bool { cfg!(test) } }"),
+    ]
+    assert flagged(Sign.TEST_AWARE, edits) == []
