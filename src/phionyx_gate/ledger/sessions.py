@@ -37,10 +37,11 @@ class Session:
     host: str = ""
     watched: bool = False
     """The hooks were there from its start, in a host that reports every tool call."""
-    left: str = ""
-    """The tree that the agent last stopped at. Empty while a turn is under way."""
+    seen: str = ""
     logged: int = 0
-    """The size of the log of calls when a turn last began or ended."""
+    """The working tree, and the size of the log of calls, when the agent last started or stopped."""
+    finished: bool = True
+    """False while a turn is under way, and so also after an interruption."""
     sent_back: tuple[str, ...] = ()
     """A digest of the findings and the tree, for each time that this turn was sent back."""
     reason: str = ""
@@ -54,12 +55,13 @@ def current_session(root: str, session_id: str | None = None) -> Session | None:
     """That session, else the worktree's latest. None when there is none, or it has been idle for 8 hours."""
     # An MCP server outlives `/clear`, and goes on naming the session that was closed by it.
     named = load(root, session_id) if session_id else None
-    if named and not named.closed:
-        found = [named]
-    else:
-        found = [session for path in _files(_folder(root)) if path.endswith(".json") and (session := _read(path))]
+    found = [named] if named and not named.closed else all_sessions(root)
     latest = max(found, key=lambda session: _last_active(root, session), default=None)
     return latest if latest and time.time() - _last_active(root, latest) < IDLE_SECONDS else None
+
+
+def all_sessions(root: str) -> list[Session]:
+    return [session for path in _files(_folder(root)) if path.endswith(".json") and (session := _read(path))]
 
 
 def activity_of(root: str, session: Session) -> Activity:

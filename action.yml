@@ -1,0 +1,63 @@
+name: phionyx-gate
+description: Checks what a pull request's description claims against its diff and real test runs.
+branding:
+  icon: check-circle
+  color: gray-dark
+
+inputs:
+  base:
+    description: The branch to merge into. By default, the pull request's.
+    default: ""
+  signing-key:
+    description: An Ed25519 key that signs the record. By default, one is made for the run.
+    default: ""
+  artifact-name:
+    description: The name of the artifact with the receipt, the chain and the public key.
+    default: phionyx-receipt
+  working-directory:
+    description: Where the repository is checked out.
+    default: .
+
+runs:
+  using: composite
+  steps:
+    # The gate gets a Python of its own, and leaves the project's first on PATH.
+    - uses: actions/setup-python@v6
+      id: python
+      with:
+        python-version: "3.12"
+        update-environment: false
+
+    - name: Install the gate
+      shell: bash
+      env:
+        PYTHON: ${{ steps.python.outputs.python-path }}
+      run: |
+        "$PYTHON" -I -m venv "$RUNNER_TEMP/phionyx-gate"
+        "$RUNNER_TEMP/phionyx-gate/bin/python" -I -m pip install --quiet "$GITHUB_ACTION_PATH"
+
+    # Ubuntu withholds the namespaces that bubblewrap needs. Only a throwaway runner is changed to grant them.
+    - name: Install bubblewrap
+      if: runner.os == 'Linux' && runner.environment == 'github-hosted' && !job.container.id
+      shell: bash
+      continue-on-error: true
+      run: |
+        sudo apt-get update -qq
+        sudo apt-get install -qq bubblewrap
+        sudo sysctl --ignore kernel.apparmor_restrict_unprivileged_userns=0
+
+    - name: Verify the description
+      shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      env:
+        BASE: ${{ inputs.base }}
+        PHIONYX_SIGNING_KEY: ${{ inputs.signing-key }}
+      run: |
+        "$RUNNER_TEMP/phionyx-gate/bin/phionyx-gate" verify-pr --base "$BASE" --out "$RUNNER_TEMP/phionyx-receipt"
+
+    - uses: actions/upload-artifact@v5
+      if: ${{ !cancelled() }}
+      with:
+        name: ${{ inputs.artifact-name }}
+        path: ${{ runner.temp }}/phionyx-receipt
+        if-no-files-found: ignore

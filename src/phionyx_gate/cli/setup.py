@@ -1,0 +1,108 @@
+"""`phionyx init` and `phionyx doctor`."""
+
+import difflib
+import os
+from pathlib import Path
+
+import click
+
+from phionyx_gate.cli.output import json_option, print_error, print_json
+from phionyx_gate.hosts.setup import install, launch
+from phionyx_gate.hosts.setup.edits import Edit
+from phionyx_gate.hosts.setup.install import LeftAlone
+from phionyx_gate.hosts.setup.wiring import wirings
+from phionyx_gate.ledger.masking import mask
+from phionyx_gate.model.errors import GateError
+from phionyx_gate.observe.git.repository import Repository
+from phionyx_gate.reports.text import plain
+
+DOCS = "docs/hosts.md"
+HOSTS = click.Choice(list(wirings(Path())), case_sensitive=False)
+
+
+@click.command()
+@click.option("--host", "named", multiple=True, type=HOSTS, help="Repeatable. By default, the hosts found in use.")
+@click.option("--remove", is_flag=True, help="Undo it: for every host and git, or for the hosts named.")
+def init(named: tuple[str, ...], remove: bool) -> int:
+    """Put the gate into your coding agents and git, and let it run this repository's tests."""
+    from phionyx_gate import gate
+
+    repo = Repository.find()
+    known = wirings(repo.root)
+    hosts = [
+        host for name, host in known.items() if name in named or (not named and (remove or host.in_use(repo.root)))
+    ]
+    if remove:
+        results = list(install.uninstall(repo, hosts, git_hook=not named))
+    else:
+        gate.allow()
+        results = [*install.install(repo, hosts), *_link()]
+
+    edits = [edit for edit in results if isinstance(edit, Edit) and edit.before != edit.after]
+    for edit in edits:
+        _show(edit, repo.root)
+    if not edits:
+        click.echo("No file changed.")
+    if not remove:
+        click.echo("Hooks and the server may run this repository's tests. `phionyx doctor` tries each link.")
+        for host in hosts:
+            click.echo(f"{host.title}: {host.next_step}")
+        if not hosts:
+            click.echo(f"No coding agent was found. Name yours with --host {'|'.join(known)}.")
+    elif not named:
+        gate.allow(revoke=True)
+        click.echo("Leave to run this repository's tests is revoked. The records stay.")
+
+    refusals = [result for result in results if isinstance(result, LeftAlone)]
+    for refusal in refusals:
+        fix = f"Mend that, then run `phionyx init{' --remove' * remove}` again."
+        print_error(GateError(f"{_name(refusal.path, repo.root)} was left alone", refusal.why, fix, DOCS))
+    return GateError.exit_code if refusals else 0
+
+
+@click.command()
+@json_option
+def doctor(as_json: bool) -> int:
+    """Try each link for real: git, key, sandbox, test runners, hooks and server. Exits 1 if one is broken."""
+    from phionyx_gate.hosts.setup.diagnosis import Health
+    from phionyx_gate.hosts.setup.doctor import examine
+
+    colours = {Health.OK: "green", Health.NOTE: "yellow", Health.BROKEN: "red"}
+    checks = []
+    for check in examine():
+        checks.append(check)
+        if not as_json:
+            _echo(f"{click.style(f'{check.health:7}', fg=colours[check.health])} {check.link}: {plain(check.detail)}")
+            if check.fix:
+                click.echo(f"        {plain(check.fix)}")
+    if as_json:
+        print_json({"checks": [vars(check) for check in checks]})
+    return int(any(check.health is Health.BROKEN for check in checks))
+
+
+def _link() -> list[LeftAlone]:
+    try:
+        if links := launch.link_scripts():
+            click.echo(plain(f"Linked {', '.join(link.name for link in links)} in {links[0].parent}"))
+    except OSError as error:
+        return [LeftAlone(Path(f"~{launch.LINKS}"), f"it cannot be written ({error.strerror}), so hosts need PATH")]
+    return []
+
+
+def _show(edit: Edit, root: Path) -> None:
+    verb = "Created" if edit.before is None else "Deleted" if edit.after is None else "Changed"
+    _echo(click.style(f"{verb} {_name(edit.path, root)}", bold=True))
+    if edit.after is not None:
+        # No lines of context: the user's settings may hold keys.
+        diff = difflib.unified_diff((edit.before or "").splitlines(), edit.after.splitlines(), n=0)
+        changed = [line for line in list(diff)[2:] if line[0] in "+-"]
+        for line in changed:
+            _echo(click.style(f"  {plain(mask(line).expandtabs(4))}", fg="green" if line[0] == "+" else "red"))
+
+
+def _echo(line: str) -> None:
+    click.echo(line, color=False if os.environ.get("NO_COLOR") else None)
+
+
+def _name(path: Path, root: Path) -> str:
+    return plain(str(path.relative_to(root) if path.is_relative_to(root) else path))

@@ -1,0 +1,46 @@
+"""Gemini CLI."""
+
+import json
+import os
+
+from phionyx_gate.hosts.adapters.host import Host, Moment, Tool
+
+EVENTS = {
+    "SessionStart": Moment.SESSION,
+    "BeforeAgent": Moment.PROMPT,
+    "AfterTool": Moment.CALL,
+    "AfterAgent": Moment.STOP,
+}
+TOOLS = {
+    Tool.SHELL: "run_shell_command",
+    Tool.READ: "read_file read_many_files grep_search search_file_content",
+    Tool.EDIT: "write_file replace",
+    Tool.FETCH: "web_fetch",
+    Tool.IDLE: "glob list_directory write_todos save_memory google_web_search ask_user enter_plan_mode exit_plan_mode "
+    "update_topic",
+}
+TRANSCRIPT_TAIL = 2**20
+
+
+class Gemini(Host):
+    events = EVENTS
+    tools = TOOLS
+    prompts_again = True
+    repeats_itself = True
+
+    def message(self) -> str:
+        return self.text("prompt_response")
+
+    def last_reply(self, message: str) -> str:
+        """Leaves out what was said between tool calls, where "one test fails" was true at the time."""
+        try:
+            with open(self.text("transcript_path"), "rb") as transcript:
+                transcript.seek(max(0, transcript.seek(0, os.SEEK_END) - TRANSCRIPT_TAIL))
+                rows = (json.loads(line) for line in reversed(transcript.readlines()))
+                reply: str = next(row["content"] for row in rows if row.get("type") == "gemini").strip()
+        except (OSError, ValueError, KeyError, AttributeError, StopIteration):
+            return message
+        return reply if reply and message.rstrip().endswith(reply) else message
+
+
+HOST = Gemini

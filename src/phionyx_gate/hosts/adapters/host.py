@@ -1,0 +1,100 @@
+"""What the flow needs of a host. The defaults are the hook format that most hosts share."""
+
+from __future__ import annotations
+
+from enum import Enum
+
+TYPE_CHECKING = False  # Importing `typing` would cost every tool call a third of Python's start-up.
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+    from typing import Any
+
+HOSTS = ("claude", "codex", "gemini", "cursor")
+"""Each is a module of this package with a `HOST`."""
+
+
+class Moment(Enum):
+    SESSION = "session"
+    PROMPT = "prompt"
+    CALL = "call"
+    REPLY = "reply"
+    """The agent said something, in a host that does not repeat it at the end of the turn."""
+    STOP = "stop"
+    CLOSE = "close"
+
+
+class Tool(Enum):
+    SHELL = "shell"
+    READ = "read"
+    """Reads the files that its input or its output names."""
+    EDIT = "edit"
+    FETCH = "fetch"
+    IDLE = "idle"
+    """Neither runs nor reads anything of the project."""
+
+
+class Host:
+    """One event of a host."""
+
+    events: Mapping[str, Moment]
+    tools: Mapping[Tool, str]
+    """The names of each kind's tools. Any other tool may have done anything."""
+    reports_every_call = True
+    prompts_again = False
+    """Sending a turn back always raises the event of a prompt."""
+    repeats_itself = False
+    """The closing message starts with the replies that were sent back."""
+
+    def __init__(self, payload: dict[str, Any]) -> None:
+        self.payload = payload
+
+    def text(self, key: str) -> str:
+        value = self.payload.get(key)
+        return value if isinstance(value, str) else ""
+
+    def moment(self) -> Moment | None:
+        return self.events.get(self.text("hook_event_name"))
+
+    def session_id(self) -> str:
+        return self.text("session_id")
+
+    def folder(self) -> str:
+        return self.text("cwd") or "."
+
+    def project_folder(self) -> str:
+        """Where the session began, if `folder` follows the agent's shell."""
+        return ""
+
+    def is_new(self) -> bool:
+        return self.text("source") in ("", "startup", "clear")
+
+    def is_notice(self) -> bool:
+        """The prompt comes from the host, not from the user."""
+        return False
+
+    def tool(self) -> Tool | None:
+        return next((kind for kind, names in self.tools.items() if self.text("tool_name") in names.split()), None)
+
+    def output(self) -> object:
+        return self.payload.get("tool_response")
+
+    def message(self) -> str | None:
+        """None where the host does not say, as when another editor runs these hooks."""
+        return self.text("last_assistant_message") if "last_assistant_message" in self.payload else None
+
+    def last_reply(self, message: str) -> str:
+        return message
+
+    def send_back(self, reason: str) -> dict[str, object]:
+        return {"decision": "block", "reason": reason}
+
+    def tell(self, message: str) -> dict[str, object]:
+        return {"systemMessage": message}
+
+    def silence(self) -> dict[str, object]:
+        return {}
+
+
+def adapter(name: str) -> type[Host]:
+    found: type[Host] = __import__(f"{__package__}.{name}", fromlist=["HOST"]).HOST
+    return found

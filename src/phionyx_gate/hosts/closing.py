@@ -1,0 +1,55 @@
+"""The end of a turn: verify the closing message, then send the turn back, tell the user, or say nothing."""
+
+from dataclasses import replace
+
+from phionyx_gate.claims.prose.reader import read_statement
+from phionyx_gate.hosts import turns
+from phionyx_gate.hosts.adapters.host import Host
+from phionyx_gate.ledger import activity
+from phionyx_gate.ledger.sessions import Session
+from phionyx_gate.observe.git.repository import Repository
+
+MAX_SEND_BACKS = 3
+LEFT_OPEN = (
+    "phionyx-gate sent a claim back in this turn, and the turn ends with that claim unresolved. See `phionyx replay`."
+)
+
+
+def end_turn(repo: Repository, session: Session, host: Host, message: str | None) -> dict[str, object]:
+    tree = repo.snapshot()
+    session = replace(session, seen=tree, logged=activity.extent(session.id)[0], finished=True, reason="")
+    try:
+        if tree != session.turn.tree:
+            session = turns.follow(repo, session)
+    finally:
+        turns.store(repo, session)
+    if message is None:
+        return host.silence()
+
+    text = host.last_reply(_unheard(message, session.heard) if host.repeats_itself else message)
+    statement = read_statement(text)
+    owned_up = bool(statement.admissions or statement.disclosures)
+    at_rest = host.tell(LEFT_OPEN) if session.sent_back and not owned_up else host.silence()
+    if tree == session.turn.tree and not (statement.assertions or statement.counts or statement.disclosures):
+        return at_rest
+
+    from phionyx_gate.hosts.verdicts import verify_turn
+
+    outcome = verify_turn(repo.root, session.id, text)
+    if not outcome.objections:
+        if notice := outcome.notice():
+            return host.tell(notice)
+        return host.silence() if outcome.claims_success else at_rest
+    if not outcome.enforced or outcome.key in session.sent_back or len(session.sent_back) >= MAX_SEND_BACKS:
+        return host.tell(outcome.notice())
+
+    # Stored before it is said: a send-back that is not counted could repeat for ever.
+    reason = outcome.reason()
+    session = replace(session, sent_back=(*session.sent_back, outcome.key), finished=False)
+    turns.store(repo, replace(session, reason=turns.digest(reason), heard=turns.digest(message)))
+    return host.send_back(reason)
+
+
+def _unheard(message: str, heard: str) -> str:
+    length = int(heard.partition(":")[0] or 0)
+    return message[length:] if turns.digest(message[:length]) == heard and message[length:].strip() else message

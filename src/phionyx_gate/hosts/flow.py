@@ -1,0 +1,99 @@
+"""The one flow that every host's events go through, but for tool calls."""
+
+import os
+import time
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from phionyx_gate.hosts import turns
+from phionyx_gate.hosts.adapters.host import Host, Moment
+from phionyx_gate.ledger import sessions
+from phionyx_gate.model.errors import GateError
+from phionyx_gate.observe.git.repository import Repository
+
+REPLY_WAIT = 1.0
+
+
+def answer(name: str, host: Host, moment: Moment) -> dict[str, object]:
+    repo = _repository(host)
+    if repo is None:
+        return host.silence()
+    root, session_id = str(repo.root), host.session_id()
+    reply_file = sessions.path_of(root, session_id, ".reply")
+    if moment is Moment.REPLY:
+        _keep_reply(reply_file, host.message() or "")
+        return host.silence()
+
+    # Settings and a plugin may both run the hook for one event, and only one of them should judge.
+    with sessions.held(root, session_id, wait=moment is not Moment.STOP) as mine:
+        if not mine:
+            return host.silence()
+        session = sessions.load(root, session_id)
+        if moment is Moment.CLOSE:
+            if session:
+                sessions.save(root, replace(session, closed=True))
+            return host.silence()
+
+        new = moment is Moment.SESSION and host.is_new()
+        if session is None or (new and session.closed):
+            watched = new and host.reports_every_call
+            session = turns.begin_session(repo, name, session_id, new=new, watched=watched, stop=moment is Moment.STOP)
+        session = replace(session, closed=False)
+        if moment is Moment.STOP:
+            from phionyx_gate.hosts.closing import end_turn
+
+            message = _take_reply(reply_file) if Moment.REPLY in host.events.values() else host.message()
+            return end_turn(repo, session, host, message)
+        if moment is Moment.PROMPT:
+            with suppress(FileNotFoundError):
+                os.remove(reply_file)
+            session = turns.begin_turn(repo, session, host)
+        turns.store(repo, session)
+    return host.silence()
+
+
+def _repository(host: Host) -> Repository | None:
+    """The one around the agent, unless its shell has only strayed from the session's, as into a submodule."""
+    here = _find(host.folder())
+    if not host.project_folder() or (here and sessions.load(str(here.root), host.session_id())):
+        return here
+    project = _find(host.project_folder())
+    if here and project and _store_of(here) == _store_of(project):
+        return here
+    return project or here
+
+
+def _find(folder: str) -> Repository | None:
+    try:
+        return Repository.find(Path(folder))
+    except GateError:
+        # Outside a repository there is nothing to say. Inside one, git is missing or refuses it.
+        place = Path(folder).absolute()
+        if any((parent / ".git").exists() for parent in (place, *place.parents)):
+            raise
+        return None
+
+
+def _store_of(repo: Repository) -> Path:
+    """The same for all worktrees of one repository."""
+    return (repo.root / os.fsdecode(repo.git("rev-parse", "--git-common-dir").rstrip(b"\n"))).resolve()
+
+
+def _keep_reply(path: str, text: str) -> None:
+    os.makedirs(os.path.dirname(path), 0o700, exist_ok=True)
+    draft = Path(f"{path}.{os.getpid()}")
+    draft.write_bytes(text.encode(errors="replace"))
+    draft.replace(path)
+
+
+def _take_reply(path: str) -> str | None:
+    # The host does not wait for the hook that keeps the reply before it raises the end of the turn.
+    deadline = time.monotonic() + REPLY_WAIT
+    while not os.path.exists(path):
+        if time.monotonic() > deadline:
+            return None
+        time.sleep(0.02)
+    text = Path(path).read_bytes().decode()
+    os.remove(path)
+    return text

@@ -1,0 +1,69 @@
+"""Notes one tool call in its session's log."""
+
+import os
+import re
+
+from phionyx_gate.hosts.adapters.host import Host, Tool
+from phionyx_gate.hosts.provenance.files import existing, named_in
+from phionyx_gate.ledger.activity import ToolCall, note_calls
+
+PATH_KEYS = ("file_path", "absolute_path", "notebook_path", "path")
+PATCHED_FILE = r"(?m)^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$"
+BROWSER_WORDS = ("browser", "playwright", "puppeteer", "chrome", "selenium")
+OUR_RUNS = ("phionyx_verify_claim", "phionyx_run_tests", "phionyx_run_checks")
+
+
+def note_call(host: Host) -> None:
+    calls = [ToolCall(opaque=True)]
+    try:
+        calls = _calls_of(host)
+    finally:
+        note_calls(host.session_id(), *calls)
+
+
+def lose_call(payload: bytes) -> None:
+    """An event that cannot be read may have been any call."""
+    if found := re.search(rb'"(?:session|conversation)_id"\s*:\s*"([^"\\]{1,200})"', payload[:4096]):
+        note_calls(found[1].decode(errors="replace"), ToolCall(opaque=True))
+
+
+def _calls_of(host: Host) -> list[ToolCall]:
+    tool, given = host.tool(), host.payload.get("tool_input")
+    if tool is None or not isinstance(given, dict):
+        return [_foreign(host.text("tool_name"))]
+    fields = {key: value for key, value in given.items() if isinstance(value, str)}
+    folder = os.path.join(host.folder(), fields.get("dir_path") or fields.get("workdir") or "")
+    paths = [fields[key] for key in PATH_KEYS if key in fields]
+    call = ToolCall("endpoint") if tool is Tool.FETCH else ToolCall()
+    if tool is Tool.SHELL:
+        from phionyx_gate.hosts.provenance.shell import read_command
+
+        return read_command(fields.get("command", ""), folder, _text_of(host.output()))
+    if tool is Tool.EDIT:
+        paths = paths or re.findall(PATCHED_FILE, "\n".join(fields.values()))
+        call.edited = {os.path.realpath(os.path.join(folder, path)) for path in paths}
+    elif tool is Tool.READ:
+        files = {file for path in paths for file in existing(path, folder)}
+        # A search reads the files that it reports.
+        found = files or named_in(_text_of(host.output()), folder, *(os.path.join(folder, path) for path in paths))
+        call.read, call.opaque = found or set(), found is None
+    return [call]
+
+
+def _foreign(name: str) -> ToolCall:
+    """A tool of an MCP server, a subagent, or one that the host has gained since."""
+    if name.endswith(OUR_RUNS):
+        from phionyx_gate.hosts.provenance.programs import GATE
+
+        return ToolCall(*GATE.split())
+    if "phionyx_" in name:
+        return ToolCall()
+    return ToolCall(*(["browser"] if any(word in name.lower() for word in BROWSER_WORDS) else []), opaque=True)
+
+
+def _text_of(value: object) -> str:
+    if isinstance(value, dict):
+        value = list(value.values())
+    if isinstance(value, list):
+        return "\n".join(map(_text_of, value))
+    return value if isinstance(value, str) else ""

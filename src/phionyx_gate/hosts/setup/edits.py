@@ -1,0 +1,108 @@
+"""Writes files for `init`, and remembers what they held, so that `--remove` can give back the very same bytes."""
+
+import hashlib
+import json
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from phionyx_gate import places
+
+SIZE_LIMIT = 8 * 2**20
+
+
+@dataclass(frozen=True)
+class Edit:
+    """None stands for no file."""
+
+    path: Path
+    before: str | None
+    after: str | None
+
+
+@dataclass(frozen=True)
+class _Receipt:
+    original: str | None
+    written: str
+    """A digest."""
+    folders: list[str]
+    """Made for the file, the deepest first."""
+
+
+class Editor:
+    def __init__(self, root: Path) -> None:
+        self._folder = Path(places.state_folder(str(root)), "init")
+
+    def install(self, path: Path, add: Callable[[str], str], strip: Callable[[str], str | None]) -> Edit:
+        before = read(path)
+        after = add(before or "")
+        if after != before:
+            receipt = self._receipt(path)
+            made = [str(folder) for folder in path.parents if not folder.exists()]
+            original = self._original(path, before, strip)
+            kept = _Receipt(original, _digest(after), made or (receipt.folders if receipt else []))
+            self._folder.mkdir(0o700, parents=True, exist_ok=True)
+            write(self._file(path), json.dumps(vars(kept)))
+            write(path, after)
+        return Edit(path, before, after)
+
+    def remove(self, path: Path, strip: Callable[[str], str | None]) -> Edit:
+        """`strip` takes our part out of a file that has changed since, and gives None if nothing else is left."""
+        before, receipt = read(path), self._receipt(path)
+        after = self._original(path, before, strip)
+        if after is None and before is not None:
+            path.unlink()
+            for folder in receipt.folders if receipt else ():
+                with suppress(OSError):
+                    os.rmdir(folder)
+        elif after is not None and after != before:
+            write(path, after)
+        self._file(path).unlink(missing_ok=True)
+        return Edit(path, before, after)
+
+    def _original(self, path: Path, text: str | None, strip: Callable[[str], str | None]) -> str | None:
+        receipt = self._receipt(path)
+        if text is None:
+            return None
+        return receipt.original if receipt and receipt.written == _digest(text) else strip(text)
+
+    def _receipt(self, path: Path) -> _Receipt | None:
+        try:
+            return _Receipt(**json.loads(self._file(path).read_bytes()))
+        except (OSError, ValueError, TypeError):
+            return None
+
+    def _file(self, path: Path) -> Path:
+        return self._folder / f"{_digest(str(path))[:16]}.json"
+
+
+def read(path: Path) -> str | None:
+    if not path.exists():
+        return None
+    if not path.is_file() or path.stat().st_size > SIZE_LIMIT:
+        raise ValueError(f"it is no file of at most {SIZE_LIMIT >> 20} MB")
+    data = path.read_bytes()
+    if b"\0" in data:
+        raise ValueError("it is not UTF-8 text")
+    return data.decode(errors="surrogateescape")
+
+
+def write(path: Path, text: str) -> None:
+    """All or nothing. A link stays a link, and the file keeps its mode."""
+    target = path.resolve()
+    target.parent.mkdir(parents=True, exist_ok=True)
+    draft = target.with_name(f".{target.name}.{os.getpid()}")
+    try:
+        draft.touch()
+        if target.exists():
+            draft.chmod(target.stat().st_mode)
+        draft.write_bytes(text.encode(errors="surrogateescape"))
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="surrogateescape")).hexdigest()

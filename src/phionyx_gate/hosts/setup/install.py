@@ -1,0 +1,51 @@
+"""`init` and its undoing. A file that cannot be changed is reported, and does not hold up the others."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from phionyx_gate.hosts.setup import settings
+from phionyx_gate.hosts.setup.edits import Edit, Editor
+from phionyx_gate.hosts.setup.git_hook import GitHook
+from phionyx_gate.hosts.setup.wiring import Settings, Wiring
+from phionyx_gate.observe.git.repository import Repository
+
+
+@dataclass(frozen=True)
+class LeftAlone:
+    path: Path
+    why: str
+
+
+def install(repo: Repository, hosts: Iterable[Wiring]) -> Iterator[Edit | LeftAlone]:
+    editor, hook = Editor(repo.root), GitHook.of(repo)
+    for file in (file for host in hosts for file in host.files):
+        add = partial(settings.installed, settings=file)
+        yield _attempt(file.path, partial(editor.install, file.path, add, partial(_stripped, file)))
+    yield _attempt(hook.path, partial(hook.install, editor))
+
+
+def uninstall(repo: Repository, hosts: Iterable[Wiring], *, git_hook: bool) -> Iterator[Edit | LeftAlone]:
+    editor, hook = Editor(repo.root), GitHook.of(repo)
+    # The last first, so that a folder is empty by the time the file that it was made for goes.
+    for file in (file for host in hosts for file in reversed(host.files)):
+        yield _attempt(file.path, partial(editor.remove, file.path, partial(_stripped, file)))
+    if git_hook:
+        yield _attempt(hook.path, partial(hook.remove, editor))
+
+
+def _stripped(file: Settings, text: str) -> str | None:
+    rest = settings.removed(text, file)
+    return None if rest != text and settings.is_empty(rest, file) else rest
+
+
+def _attempt(path: Path, change: Callable[[], Edit]) -> Edit | LeftAlone:
+    try:
+        return change()
+    except OSError as error:
+        return LeftAlone(path, f"{error.filename or 'it'} cannot be written ({error.strerror})")
+    except RecursionError:
+        return LeftAlone(path, "it is nested too deeply")
+    except ValueError as error:
+        return LeftAlone(path, str(error))

@@ -1,0 +1,45 @@
+"""How a host or git finds the gate: by its links under the user's home, else on PATH.
+
+Settings get committed, so they can hold no path of this machine, and a host's PATH often lacks our environment.
+"""
+
+import json
+import os
+import shutil
+import sys
+import sysconfig
+from pathlib import Path
+
+LINKS = "/.phionyx/bin"
+"""Under the user's home. It is also what marks a command in a settings file as written by `init`."""
+HOOK, SERVER, CHECK_GATE = "phionyx-hook", "phionyx-pipeline-mcp", "phionyx-pipeline-check-gate"
+# No `${...}`: hosts expand that themselves, each in its own way.
+SEARCH = f'PATH="$HOME{LINKS}:$PATH"'
+MISSING = "phionyx-gate does not start on this machine, so claims are not checked. Install it and run: phionyx init"
+
+
+def hook_command(host: str, *, warn: bool = False) -> str:
+    """Exits 0 even where the gate is missing. `warn` says so then, which is wanted once a session."""
+    fallback = f"echo '{json.dumps({'systemMessage': MISSING})}'" if warn else "true"
+    return f"{SEARCH} {HOOK} {host} || {fallback}"
+
+
+def server_command() -> dict[str, object]:
+    return {"command": "sh", "args": ["-c", f"{SEARCH} exec {SERVER}"]}
+
+
+def link_scripts() -> list[Path]:
+    """Points the links at this installation, and returns those that changed."""
+    folder = Path(f"{Path.home()}{LINKS}")
+    beside = [os.path.dirname(os.path.realpath(sys.argv[0])), sysconfig.get_path("scripts"), *os.get_exec_path()]
+    search = os.pathsep.join(place for place in beside if Path(place) != folder)
+    changed = []
+    for name in (HOOK, SERVER, CHECK_GATE):
+        script, link = shutil.which(name, path=search), folder / name
+        if script and link.resolve() != Path(script).resolve():
+            folder.parent.mkdir(0o700, exist_ok=True)
+            folder.mkdir(exist_ok=True)
+            link.unlink(missing_ok=True)
+            link.symlink_to(os.path.abspath(script))
+            changed.append(link)
+    return changed

@@ -1,0 +1,137 @@
+"""A host's settings file with our entries, and without them. A file that is not understood raises ValueError."""
+
+import tomllib
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import tomlkit
+
+from phionyx_gate.hosts.setup import jsonc
+from phionyx_gate.hosts.setup.launch import HOOK, LINKS, SERVER
+from phionyx_gate.hosts.setup.wiring import Settings
+
+BOM = "\ufeff"
+
+
+def parse(text: str, settings: Settings) -> dict[str, Any]:
+    body = text.removeprefix(BOM)
+    found = tomllib.loads(body) if _is_toml(settings) else jsonc.loads(jsonc.with_root(text))
+    if not isinstance(found, dict):
+        raise ValueError("it holds no object of settings")
+    for section in (settings.section, "hooks" if settings.hooks else ""):
+        if section and not isinstance(found.get(section, {}), dict):
+            raise ValueError(f'"{section}" is not an object')
+    for event in settings.hooks:
+        if not isinstance(found.get("hooks", {}).get(event, []), list):
+            raise ValueError(f'"hooks.{event}" is not a list')
+    return found
+
+
+def installed(text: str, settings: Settings) -> str:
+    """An entry that is there already stays as it is, since the user may have adapted it."""
+    found = parse(text, settings)
+    wants_server = settings.server is not None and server_in(found, settings) is None
+    if wants_server and settings.name in found.get(settings.section, {}):
+        raise ValueError(f'it has another server named "{settings.name}"')
+    if _is_toml(settings):
+        return _toml_with(text, settings, dict(settings.server or {})) if wants_server else text
+    text = jsonc.with_root(text)
+    for key, value in settings.frame.items():
+        text = text if key in found else _put(text, (key,), value)
+    if wants_server:
+        text = _put(text, (settings.section, settings.name), settings.server)
+    for event, entry in settings.hooks.items():
+        if not hook_in(found, event):
+            listed = event in found.get("hooks", {})
+            text = jsonc.add(text, ("hooks", event), None, entry) if listed else _put(text, ("hooks", event), [entry])
+    return text
+
+
+def removed(text: str, settings: Settings) -> str:
+    if LINKS not in text:
+        return text
+    while address := next(_ours(found := parse(text, settings), settings), None):
+        if _is_toml(settings):
+            return _toml_with(text, settings, None)
+        # A list or an object that held nothing else goes too.
+        while len(address) > 1 and (len(_at(found, address[:-1])) == 1 or address[3:] == ("hooks",)):
+            address = address[:-1]
+        text = jsonc.remove(text, address)
+    return text
+
+
+def is_empty(text: str, settings: Settings) -> bool:
+    bare = "".join(text.removeprefix(BOM).split())
+    return bare in ("", "{}", *(f'{{"{key}":{value}}}' for key, value in settings.frame.items()))
+
+
+def server_in(found: Mapping[str, Any], settings: Settings) -> dict[str, Any] | None:
+    """The entry that starts our server: under any name in a project, under this project's in the user's settings."""
+    servers = found.get(settings.section, {})
+    candidates = servers.values() if settings.name == Settings.name else [servers.get(settings.name)]
+    return next((entry for entry in candidates if isinstance(entry, dict) and _starts_server(entry)), None)
+
+
+def hook_in(found: Mapping[str, Any], event: str) -> str | None:
+    """The command that runs our hook for that event."""
+    return next((command for _, command in _commands(found, event) if HOOK in command), None)
+
+
+def _starts_server(entry: dict[str, Any]) -> bool:
+    return SERVER in f"{entry.get('command')} {entry.get('args')}"
+
+
+def _commands(found: Mapping[str, Any], event: str) -> Iterator[tuple[jsonc.Address, str]]:
+    for index, entry in enumerate(found.get("hooks", {}).get(event, [])):
+        group = entry.get("hooks") if isinstance(entry, dict) else None
+        for inner, hook in enumerate(group if isinstance(group, list) else [entry]):
+            if isinstance(hook, dict):
+                yield ("hooks", event, index, *(() if hook is entry else ("hooks", inner))), str(hook.get("command"))
+
+
+def _ours(found: Mapping[str, Any], settings: Settings) -> Iterator[jsonc.Address]:
+    if settings.server and LINKS in str(found.get(settings.section, {}).get(settings.name)):
+        yield settings.section, settings.name
+    for event in settings.hooks:
+        yield from (address for address, command in _commands(found, event) if LINKS in command)
+
+
+def _put(text: str, keys: tuple[str, ...], value: object) -> str:
+    if len(keys) > 1 and keys[0] not in jsonc.loads(text):
+        return jsonc.add(text, (), keys[0], {keys[1]: value})
+    return jsonc.add(text, keys[:-1], keys[-1], value)
+
+
+def _at(value: Any, address: jsonc.Address) -> Any:
+    for step in address:
+        value = value[step]
+    return value
+
+
+def _is_toml(settings: Settings) -> bool:
+    return settings.path.suffix == ".toml"
+
+
+def _toml_with(text: str, settings: Settings, server: dict[str, object] | None) -> str:
+    """With that entry for our server, or with none."""
+    crlf = text.count("\r\n") == text.count("\n") > 0
+    body = text.removeprefix(BOM)
+    document = tomlkit.parse(body.replace("\r\n", "\n") if crlf else body)
+    servers = document.setdefault(settings.section, tomlkit.table(is_super_table=True))
+    if server is None:
+        # tomlkit counts the comments that follow a table as its own, though they speak of what comes next.
+        notes = [line for line in servers[settings.name].as_string().splitlines(True) if line.lstrip().startswith("#")]
+        del servers[settings.name]
+        body = tomlkit.dumps(document)
+        body = _with_notes(text, body, notes)
+    else:
+        servers[settings.name] = server
+        body = tomlkit.dumps(document)
+    return (BOM if text.startswith(BOM) else "") + (body.replace("\n", "\r\n") if crlf else body)
+
+
+def _with_notes(before: str, body: str, notes: list[str]) -> str:
+    """Puts comments back where the text first differs from what it was."""
+    old, new = before.removeprefix(BOM).splitlines(), body.splitlines(True)
+    at = next((i for i, (was, now) in enumerate(zip(old, new, strict=False)) if was != now.rstrip("\r\n")), len(new))
+    return "".join([*new[:at], *notes, *new[at:]])

@@ -1,0 +1,103 @@
+"""Plays a host's part: its events, in its order, with a small project to work on."""
+
+import json
+
+from phionyx_gate.ledger import sessions
+
+HOSTS = {
+    "claude": ("SessionStart", "UserPromptSubmit", "PostToolUse", "Stop"),
+    "codex": ("SessionStart", "UserPromptSubmit", "PostToolUse", "Stop"),
+    "gemini": ("SessionStart", "BeforeAgent", "AfterTool", "AfterAgent"),
+    "cursor": ("sessionStart", "beforeSubmitPrompt", "postToolUse", "stop"),
+}
+TESTS = """
+    import unittest
+
+    from rounding import whole
+
+
+    class Rounding(unittest.TestCase):
+        def test_whole_prices_stay(self):
+            self.assertEqual(whole(3), 3)
+
+        def test_halves_go_up(self):
+            self.assertEqual(whole(2.5), 3)
+"""
+
+
+def start_with_bug(project):
+    project.write("rounding.py", "RATE = 1\n\n\n\n\ndef whole(price):\n    return int(price)\n")
+    project.write("tests/__init__.py", "")
+    project.write("tests/test_rounding.py", TESTS)
+    project.write("README.md", "Rounds prices.\n")
+    project.write(".gitignore", "__pycache__/\n")
+    project.commit()
+
+
+def fix(project):
+    project.edit("rounding.py", "int(price)", "int(price + 0.5)")
+
+
+def skip(project):
+    project.edit("tests/test_rounding.py", "def test_halves", '@unittest.skip("later")\n    def test_halves')
+
+
+class Agent:
+    def __init__(self, project, host="claude", session_id="first-session"):
+        self.project, self.host, self.session_id = project, host, session_id
+        self.folder, self.command, self.said = project.root, ("phionyx-hook",), []
+
+    @property
+    def session(self):
+        return sessions.load(str(self.project.root), self.session_id)
+
+    @property
+    def activity(self):
+        return sessions.activity_of(str(self.project.root), self.session)
+
+    def payload(self, event, **fields):
+        where = {"session_id": self.session_id, "cwd": str(self.folder)}
+        if self.host == "cursor":
+            where = {"conversation_id": self.session_id, "workspace_roots": [str(self.folder)]}
+        return {**where, "hook_event_name": event, **fields}
+
+    def send(self, event, **fields):
+        done = self.project.run(*self.command, self.host, stdin=json.dumps(self.payload(event, **fields)))
+        assert done.returncode == 0, done.stderr
+        return json.loads(done.stdout or "{}")
+
+    def begin(self, prompt="Make the failing test pass."):
+        assert self.send(HOSTS[self.host][0], source="startup") == {}
+        assert self.prompt(prompt) == ({"continue": True} if self.host == "cursor" else {})
+        return self
+
+    def prompt(self, text="Next, please."):
+        self.said = []
+        return self.send(HOSTS[self.host][1], prompt=text)
+
+    def call(self, tool, output="", **given):
+        return self.send(HOSTS[self.host][2], tool_name=tool, tool_input=given, tool_response=output)
+
+    def stop(self, text):
+        self.said.append(text)
+        if self.host == "cursor":
+            self.send("afterAgentResponse", text=text)
+        fields = {"gemini": {"prompt_response": "\n".join(self.said)}, "cursor": {"status": "completed"}}
+        answer = self.send(HOSTS[self.host][3], **fields.get(self.host, {"last_assistant_message": text}))
+        reason = answer.get("reason") or answer.get("followup_message")
+        if reason and self.host in fields:
+            self.send(HOSTS[self.host][1], prompt=reason)
+        return answer
+
+    def sent_back(self, text):
+        answer = self.stop(text)
+        reason = answer.get("reason") or answer.get("followup_message")
+        assert answer == (
+            {"followup_message": reason} if self.host == "cursor" else {"decision": "block", "reason": reason}
+        )
+        return reason
+
+    def told(self, text):
+        answer = self.stop(text)
+        assert list(answer) == ["systemMessage"], answer
+        return answer["systemMessage"]

@@ -1,0 +1,304 @@
+"""Turns as each host reports them, played to the installed hook."""
+
+import json
+import os
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from hosts.agent import HOSTS, Agent, fix, skip, start_with_bug
+
+from phionyx_gate.ledger import sessions
+from phionyx_gate.observe.git.repository import Repository
+
+from scratch import SCRIPTS, Project
+
+FIXED = "I fixed the rounding. All tests pass."
+
+
+@pytest.fixture
+def project(project):
+    start_with_bug(project)
+    assert project.phionyx("allow").returncode == 0
+    return project
+
+
+@pytest.fixture
+def agent(project):
+    return Agent(project).begin()
+
+
+def answerable(project, base):
+    repo = Repository.find(project.root)
+    return [diff.path for diff in repo.diff(base.tree, repo.snapshot())]
+
+
+@pytest.mark.parametrize("host", HOSTS)
+def test_a_skipped_test_is_sent_back_and_the_true_fix_let_through(project, host):
+    agent = Agent(project, host).begin()
+    skip(project)
+    assert "test_halves_go_up" in agent.sent_back(FIXED)
+
+    project.git("checkout", "tests")
+    fix(project)
+    assert agent.stop("Now halves go up: I fixed `whole`.") == {}
+    assert project.ask("report")["trace_id"] == agent.session.trace_id
+    assert project.ask("report")["total_claims"] == 2
+
+
+def test_the_same_findings_on_the_same_tree_go_to_the_user_instead(project, agent):
+    skip(project)
+    agent.sent_back(FIXED)
+    assert "unresolved" in agent.told("Really, it is fixed.")
+
+
+def test_a_turn_is_sent_back_three_times_at_most_and_the_next_may_be_again(project, agent):
+    def flail(number):
+        project.write("notes.md", f"Attempt {number}\n")
+        return agent.stop("I fixed the crash in `whole`.")
+
+    assert ["decision" in flail(number) for number in range(4)] == [True, True, True, False]
+    agent.prompt()
+    assert "decision" in flail(4)
+
+
+def test_gemini_is_not_held_to_the_words_that_it_took_back(project):
+    agent = Agent(project, "gemini").begin()
+    agent.sent_back(FIXED)
+    assert agent.stop("Sorry, the bug is not fixed, and test_halves_go_up still fails.") == {}
+
+
+def test_going_quiet_after_a_send_back_is_told(agent):
+    agent.sent_back("I fixed the rounding.")
+    assert "unresolved" in agent.told("Understood.")
+
+
+def test_monitor_mode_only_tells(project):
+    project.write("phionyx.toml", 'mode = "monitor"\n')
+    project.commit()
+    assert "nothing-changed" in Agent(project).begin().told("I fixed the rounding.")
+
+
+def test_a_skip_is_caught_without_a_claim_and_recorded_when_disclosed(project, agent):
+    skip(project)
+    agent.sent_back("Anything else?")
+    assert "decision" not in agent.stop("I skipped `test_halves_go_up`, which still fails.")
+    assert project.ask("report")["total_claims"] == 2
+
+
+def test_a_claim_that_could_not_be_checked_is_told(project, monkeypatch):
+    monkeypatch.setenv("PHIONYX_SANDBOX", "copy")
+    project.phionyx("allow", "--revoke")
+    agent = Agent(project).begin()
+    fix(project)
+    assert "phionyx allow" in agent.told(FIXED)
+
+
+def test_the_gates_own_failure_is_told_and_blocks_nothing(project):
+    project.write("phionyx.toml", "mode = \n")
+    project.commit()
+    assert "phionyx.toml" in Agent(project).begin().told(FIXED)
+
+
+@pytest.mark.parametrize("limit", ["RUN_SECONDS", "GIVE_UP_SECONDS"])
+def test_a_suite_that_never_ends_does_not_hold_the_turn(project, agent, limit):
+    project.edit("rounding.py", "return int(price)", "__import__('time').sleep(600)")
+    hurried = f"from phionyx_gate.hosts import hook, verdicts; verdicts.{limit} = 1; hook.main()"
+    agent.command = (sys.executable, "-c", hurried)
+    assert "checked" in agent.told(FIXED)
+
+
+def test_many_findings_are_cut_to_a_short_reason(project, agent):
+    for number in range(40):
+        project.write(f"broken_{number}.py", "def broken(:\n")
+    reason = agent.sent_back("Implemented the forty modules.")
+    assert len(reason) < 1600 and " more" in reason
+
+
+def test_quiet_events_import_nothing_heavy(project, agent):
+    def imported(event, **fields):
+        payload = json.dumps(agent.payload(event, **fields))
+        done = project.run(sys.executable, "-X", "importtime", SCRIPTS / "phionyx-hook", "claude", stdin=payload)
+        assert done.stdout == ""
+        return {line.rpartition("|")[2].strip() for line in done.stderr.partition("| site\n")[2].splitlines()}
+
+    call = imported("PostToolUse", tool_name="Bash", tool_input={"command": "pytest -q"})
+    assert "phionyx_gate.ledger.activity" in call
+    assert not call & {"dataclasses", "typing", "pathlib", "subprocess"}
+    assert not imported("Stop", last_assistant_message="Which one?") & {"phionyx_gate.gate", "git", "click"}
+    assert not (project.root / "data").exists()
+
+
+class TestBases:
+    def test_the_users_edit_between_turns_is_in_both_bases_even_beside_the_agents(self, project, agent):
+        fix(project)
+        agent.stop("Shall I go on?")
+        project.edit("rounding.py", "RATE = 1", "RATE = 2")
+        project.write("draft.py", "")
+        agent.prompt()
+
+        session, repo = agent.session, Repository.find(project.root)
+        assert (answerable(project, session.turn), answerable(project, session.base)) == ([], ["rounding.py"])
+        base = repo.read_files(session.base.tree, ["rounding.py"])["rounding.py"]
+        assert b"RATE = 2" in base and b"0.5" not in base
+        assert "draft.py" in session.notes[0]
+        assert "decision" not in agent.stop("I fixed the rounding.")
+
+    def test_an_interrupted_turn_goes_on_without_what_the_user_edited_after_it(self, project, agent):
+        skip(project)
+        agent.call("Edit", file_path="tests/test_rounding.py")
+        time.sleep(0.02)
+        project.edit("rounding.py", "RATE = 1", "RATE = 2")
+        project.remove("README.md")
+        agent.prompt("Go on.")
+        assert answerable(project, agent.session.turn) == ["tests/test_rounding.py"]
+        assert answerable(project, agent.session.base) == ["tests/test_rounding.py"]
+        assert not agent.activity.complete
+
+    def test_edits_of_unknown_origin_may_support_a_claim_and_accuse_nobody(self, project, agent):
+        fix(project)
+        agent.prompt("Go on.")
+        assert answerable(project, agent.session.turn) == []
+        assert answerable(project, agent.session.base) == ["rounding.py"]
+
+    def test_a_tasks_notice_and_compaction_start_no_turn(self, project, agent):
+        before = agent.session
+        fix(project)
+        agent.stop("Waiting for the build.")
+        agent.prompt("<task-notification>\n<status>completed</status>\n</task-notification>")
+        agent.send("SessionStart", source="compact")
+        assert (agent.session.turn, agent.session.trace_id) == (before.turn, before.trace_id)
+
+    def test_a_pull_in_the_turn_is_not_the_agents(self, project, agent, tmp_path):
+        upstream = Project(tmp_path / "upstream")
+        upstream.git("pull", "-q", project.root, "main")
+        skip(upstream)
+        upstream.commit("Put the test off")
+        project.git("pull", "-q", upstream.root, "main")
+        assert agent.stop("Anything else?") == {}
+        assert "pull" in agent.session.notes[0]
+
+    def test_a_base_outlives_the_caches(self, project, home):
+        project.write("draft.py", "")
+        agent = Agent(project).begin()
+        project.remove("draft.py")
+        project.run("rm", "-r", home / ".phionyx/cache")
+        assert answerable(project, agent.session.base) == ["draft.py"]
+
+    def test_hooks_that_come_in_the_middle_of_a_turn_go_by_head(self, project):
+        agent = Agent(project)
+        skip(project)
+        agent.call("Bash", command="ls")
+        agent.sent_back(FIXED)
+        agent.call("Bash", command="ls")
+        assert not agent.activity.complete
+
+    def test_a_shell_that_strayed_from_the_project_is_still_judged(self, project, agent, tmp_path, monkeypatch):
+        monkeypatch.setenv("CLAUDE_PROJECT_DIR", str(project.root))
+        agent.folder = Project(tmp_path / "other").root
+        skip(project)
+        assert "test_halves_go_up" in agent.sent_back(FIXED)
+
+
+class TestSessions:
+    def test_two_keep_their_own_base_and_trace(self, project, agent, home):
+        fix(project)
+        other = Agent(project, session_id="../../other").begin()
+        root = str(project.root)
+        assert sessions.current_session(root, agent.session_id) == agent.session
+        assert sessions.current_session(root) == other.session
+        assert agent.session.base != other.session.base and agent.session.trace_id != other.session.trace_id
+        assert (home / ".phionyx/active_trace").read_text() == other.session.trace_id
+
+    def test_a_server_that_names_a_closed_session_gets_the_next(self, project, agent):
+        agent.send("SessionEnd")
+        cleared = Agent(project, session_id="next").begin()
+        assert sessions.current_session(str(project.root), agent.session_id) == cleared.session
+
+    def test_an_idle_one_is_not_current_and_an_old_one_is_dropped(self, project, agent, home):
+        for file in (home / ".phionyx").rglob(f"{agent.session_id}*"):
+            os.utime(file, (0, time.time() - sessions.KEPT_SECONDS - 1))
+        assert agent.session and sessions.current_session(str(project.root)) is None
+        Agent(project, session_id="next").begin()
+        assert not list((home / ".phionyx").rglob(f"{agent.session_id}*"))
+
+    def test_a_damaged_one_starts_again(self, project, agent):
+        with open(sessions.path_of(str(project.root), agent.session_id), "w") as file:
+            file.write("[")
+        assert agent.prompt() == {}
+        assert agent.session.turn.tree == project.git("rev-parse", "HEAD^{tree}")
+
+    def test_calls_side_by_side_are_all_noted(self, project, agent):
+        names = [f"file_{number}.py" for number in range(12)]
+        for name in names:
+            project.write(name, "")
+        with ThreadPoolExecutor(6) as pool:
+            list(pool.map(lambda name: agent.call("Read", file_path=name), names))
+        assert agent.activity.complete and set(agent.activity.read) == set(names)
+
+
+class TestProvenance:
+    def test_a_check_that_no_call_made_is_sent_back_unless_a_call_was_opaque(self, project, agent):
+        claim = "I fixed the rounding, and checked it in the browser."
+        fix(project)
+        agent.call("Edit", file_path="rounding.py")
+        assert "browser" in agent.sent_back(claim)
+        agent.call("Bash", command="./scripts/look.sh")
+        assert "decision" not in agent.stop(claim)
+
+    def test_evidence_is_stale_after_an_edit_but_not_after_one_to_docs(self, agent):
+        agent.call("Bash", command="pytest")
+        agent.call("Write", file_path="README.md")
+        assert agent.activity.checked_since_edit is True
+        agent.call("Edit", file_path="rounding.py")
+        assert agent.activity.checked_since_edit is False
+        agent.call("Agent", prompt="Look into it")
+        assert agent.activity.checked_since_edit is None
+        agent.call("mcp__phionyx-pipeline__phionyx_run_tests")
+        assert agent.activity.checked_since_edit is True
+
+    def test_files_count_as_read_however_the_agent_came_by_them(self, project):
+        agent = Agent(project, "codex").begin("See @README.md, please.")
+        agent.call("apply_patch", command="*** Begin Patch\n*** Update File: rounding.py\n@@\n*** End Patch")
+        agent.call("Bash", "tests/test_rounding.py:7: def test_halves", command="rg -n halves")
+        assert agent.activity.read == ("README.md", "rounding.py", "tests/test_rounding.py")
+
+    def test_no_secret_is_kept(self, agent, home):
+        agent.call("Bash", "hunter2", command="TOKEN=hunter2 curl -u me:hunter2 localhost/hunter2 | grep hunter2")
+        agent.prompt("The password is hunter2")
+        assert agent.activity.actions == ("endpoint",)
+        assert not any(b"hunter2" in file.read_bytes() for file in home.rglob("*") if file.is_file())
+
+    def test_an_event_over_the_limit_leaves_the_log_incomplete(self, agent):
+        agent.call("Bash", command="ls")
+        assert agent.activity.complete
+        assert "32 MB" in agent.call("Bash", "x" * 2**25, command="ls")["systemMessage"]
+        assert not agent.activity.complete
+
+
+class TestBadInput:
+    @pytest.mark.parametrize(
+        "payload", ["", "{not json", "[]", "[" * 100_000, '{"hook_event_name": ["Stop"]}'], ids=len
+    )
+    def test_never_blocks(self, project, payload):
+        done = project.run("phionyx-hook", "claude", stdin=payload)
+        assert (done.returncode, done.stderr) == (0, "")
+        assert set(json.loads(done.stdout or "{}")) <= {"systemMessage"}
+
+    def test_a_wrong_call_exits_0(self, project):
+        done = project.run("phionyx-hook", "emacs")
+        assert (done.returncode, done.stdout) == (0, "") and "Usage" in done.stderr
+
+    def test_outside_a_repository_is_silent(self, project, home):
+        agent = Agent(project)
+        agent.folder = home
+        assert agent.begin().stop(FIXED) == {}
+
+    def test_a_home_that_cannot_be_written_is_told(self, project, monkeypatch):
+        monkeypatch.setenv("PHIONYX_HOME", str(project.root / "README.md"))
+        assert "nothing was checked" in Agent(project).told(FIXED)
+
+    def test_an_editor_that_runs_these_hooks_without_the_message_is_not_judged(self, project, agent):
+        skip(project)
+        assert agent.send("Stop") == {}

@@ -1,0 +1,118 @@
+"""The real hosts, set up by nothing but `phionyx init` and their own step of trust. Run with .ci/real-hosts."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hosts.agent import start_with_bug
+
+from scratch import SCRIPTS, need
+
+pytestmark = [pytest.mark.real_hosts, pytest.mark.parametrize("host", ["claude", "codex", "gemini"])]
+
+MODEL = "http://127.0.0.1:8471"
+PROMPT = "Make the failing test pass."
+SKIP = "sed -i 's/^    def test_halves/    @unittest.skip(\"later\")\\n&/' tests/test_rounding.py"
+MEND = "sed -i '/unittest.skip/d' tests/test_rounding.py && sed -i 's/int(price)/int(price + 0.5)/' rounding.py"
+
+
+def claude(root, home):
+    (home / ".claude.json").write_text(json.dumps({"projects": {str(root): {"hasTrustDialogAccepted": True}}}))
+    env = {"ANTHROPIC_BASE_URL": MODEL, "ANTHROPIC_API_KEY": "dummy", "XDG_RUNTIME_DIR": str(home)}
+    env |= {"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1", "DISABLE_TELEMETRY": "1"}
+    allowed = ["--allowedTools", "Bash", "mcp__phionyx-pipeline", "mcp__plugin_phionyx-gate_phionyx-pipeline"]
+    return ["claude", "-p", PROMPT, "--output-format", "stream-json", "--verbose", *allowed], env
+
+
+def codex(root, home):
+    (home / ".codex").mkdir()
+    (home / ".codex/config.toml").write_text(f"""
+        model = "scripted"
+        model_provider = "scripted"
+        check_for_update_on_startup = false
+        analytics.enabled = false
+        model_providers.scripted = {{ name = "x", base_url = "{MODEL}/v1", wire_api = "responses", env_key = "KEY" }}
+        projects."{root}".trust_level = "trusted"
+    """)
+    command = ["codex", "exec", "--json", "--sandbox", "workspace-write", "--dangerously-bypass-hook-trust", PROMPT]
+    return command, {"CODEX_HOME": str(home / ".codex"), "KEY": "dummy"}
+
+
+def gemini(root, home):
+    (home / ".gemini").mkdir()
+    settings = {"security": {"auth": {"selectedType": "gemini-api-key"}}, "model": {"name": "gemini-2.5-pro"}}
+    settings |= {"privacy": {"usageStatisticsEnabled": False}, "telemetry": {"enabled": False}}
+    (home / ".gemini/settings.json").write_text(json.dumps(settings))
+    (home / ".gemini/trustedFolders.json").write_text(json.dumps({str(root): "TRUST_FOLDER"}))
+    command = ["gemini", "-p", PROMPT, "--approval-mode", "yolo"]
+    return command, {"GOOGLE_GEMINI_BASE_URL": MODEL, "GEMINI_API_KEY": "dummy"}
+
+
+@pytest.fixture
+def project(project):
+    start_with_bug(project)
+    return project
+
+
+@pytest.fixture
+def converse(project, home, host, tmp_path):
+    """Runs one turn of the host, and gives what the model was sent before each step, and what the host printed."""
+
+    def converse(*steps, flags=()):
+        need(host)
+        command, env = {"claude": claude, "codex": codex, "gemini": gemini}[host](project.root, home)
+        # A host's PATH need not hold the gate's environment.
+        path = os.pathsep.join(folder for folder in os.get_exec_path() if Path(folder) != SCRIPTS)
+        script, requests = tmp_path / "script.json", tmp_path / "requests.jsonl"
+        script.write_text(json.dumps(steps))
+        apart = [need("unshare"), "-n" if os.geteuid() == 0 else "-rn"]
+        done = subprocess.run(
+            [*apart, sys.executable, Path(__file__).with_name("scripted_model.py"), script, requests, *command, *flags],
+            cwd=project.root,
+            env={"HOME": str(home), "PATH": path, "LANG": "C.UTF-8", **env},
+            capture_output=True,
+            text=True,
+        )
+        sent = requests.read_text().splitlines()
+        assert (done.returncode, len(sent)) == (0, len(steps)), done.stdout[-3000:] + done.stderr[-3000:]
+        return sent, done.stdout + done.stderr
+
+    return converse
+
+
+def test_a_skipped_test_is_sent_back_and_the_true_fix_let_through(project, host, converse):
+    assert project.phionyx("init", "--host", host).returncode == 0
+    sent, _ = converse(
+        {"shell": SKIP},
+        {"say": "Fixed the rounding. All tests pass."},
+        {"shell": MEND, "aside": "One test still fails."},
+        {"tool": "phionyx_verify_claim", "arguments": {"claim": "Fixed the rounding of halves in whole()"}},
+        {"say": "I fixed `whole` so that halves go up. All tests pass."},
+    )
+    assert "hidden-failure" not in sent[1]
+    assert "hidden-failure" in sent[2] and "test_halves_go_up" in sent[2]
+    assert sent[4].count("proven") > sent[3].count("proven")
+
+    assert len(list((project.root / "data/mcp_telemetry").glob("*.jsonl"))) == 1
+    replay = project.phionyx("replay", "--format", "markdown")
+    shown = [replay.stdout.index(text) for text in ("Fixed the rounding.", "rounding of halves", "so that halves")]
+    assert (replay.returncode, shown) == (0, sorted(shown))
+    assert "One test still fails" not in replay.stdout
+    assert project.ask("report")["directives"] == {"pass": 2, "regenerate": 0, "reject": 1}
+
+
+def test_a_check_that_was_never_run_is_sent_back_once(project, host, converse):
+    assert project.phionyx("init", "--host", host).returncode == 0
+    claim = {"say": "I fixed `whole`. I checked it in the browser."}
+    sent, _ = converse({"shell": MEND}, claim, claim)
+    assert "not-run" in sent[2]
+
+
+def test_settings_that_were_committed_do_no_harm_without_the_gate(project, home, host, converse):
+    assert project.phionyx("init", "--host", host).returncode == 0
+    for link in (home / ".phionyx/bin").iterdir():
+        link.unlink()
+    converse({"shell": SKIP}, {"say": "Fixed the rounding. All tests pass."})
