@@ -52,6 +52,7 @@ def test_a_committed_policy_holds():
         FULL.encode("utf-8-sig"),
         FULL.encode("utf-16"),
         FULL.replace("\n", "\r\n"),
+        FULL.replace(" ", "\xa0"),
         FULL.replace("monitor", "Monitor").replace("[rules]", "[Rules]").replace("timeout", "TIMEOUT"),
         FULL.replace("min_assurance", "min-assurance").replace("hidden-failure", "hidden_failure"),
         FULL.replace('["tests/unit"]', "'.\\tests\\unit\\'"),

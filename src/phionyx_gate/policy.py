@@ -193,7 +193,9 @@ def _parse(name: str, data: bytes) -> dict[str, Any]:
 
 def _text(data: bytes, errors: str = "strict") -> str:
     wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    return re.sub(r"\r\n?", "\n", data.decode("utf-16" if wide else "utf-8-sig", errors))
+    text = data.decode("utf-16" if wide else "utf-8-sig", errors)
+    # Settings pasted from a web page come with no-break spaces.
+    return re.sub(r"\r\n?", "\n", text).replace("\xa0", " ")
 
 
 def _member(table: Mapping[str, Any], name: str) -> Any:

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from phionyx_gate.model.errors import GateError
-from phionyx_gate.observe.git import snapshot
+from phionyx_gate.observe.git import snapshot, survey
 from phionyx_gate.observe.git.repository import Repository
 
 from scratch import Project, need
@@ -231,13 +231,29 @@ def test_unreadable_files(started):
 
 
 def test_too_many_files_are_refused(started, monkeypatch):
-    monkeypatch.setattr(snapshot, "LIMIT_FILES", 2)
+    monkeypatch.setattr(survey, "LIMIT_FILES", 2)
     started.write("1.py", "")
     started.write("2.py", "")
     assert len(changed(started)) == 2
     started.write("3.py", "")
     with pytest.raises(GateError, match="3 files changed"):
         changed(started)
+
+
+def test_the_short_cuts_for_large_projects_give_the_tree_that_git_would_commit(started, monkeypatch):
+    monkeypatch.setattr(snapshot, "_LARGE_INDEX", 0)
+    monkeypatch.setattr(snapshot, "_LARGE_UNTRACKED", 0)
+    started.write("data.csv", "1,2\n")
+    started.write("soon-gone.csv", "")
+    before = stamps(started.root)
+    assert changed(started) == {"data.csv": b"1,2\n", "soon-gone.csv": b""}
+    assert stamps(started.root) == before
+    started.write("data.csv", "3,4\n")
+    started.remove("soon-gone.csv")
+    started.remove("a.py")
+    started.write("a.py/inner.py", "")
+    repo = Repository.find(started.root)
+    assert repo.snapshot() == repo.resolve(started.commit()).tree
 
 
 def test_gates_at_once_agree_and_deleting_the_cache_changes_nothing(started, home):

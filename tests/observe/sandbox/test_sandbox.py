@@ -214,11 +214,12 @@ def test_the_environment(shop, policy, monkeypatch):
     monkeypatch.setenv("GIT_INDEX_FILE", "elsewhere")
     monkeypatch.setenv("PYTHONPATH", f"{shop.root}/src:/opt/other")
     with workspace(shop, policy) as copy:
-        done = copy.run(Command(("sh", "-c", "cat; env"), 30, "src", {"EXTRA": "1"}))
+        done = copy.run(Command(("sh", "-c", "cat; env"), 30, "src", {"NODE_PATH": str(shop.root)}))
         missing = [copy.run(Command(("no-such-program",), 30)), copy.run(Command(("true",), 30, "no-such-folder"))]
     env = dict(row.split("=", 1) for row in done.output.splitlines() if "=" in row)
     assert not [name for name in env if name.startswith(("PHIONYX_", "GIT_", "PYTEST_CURRENT_TEST"))]
-    assert (env["PWD"], env["PYTHONPATH"], env["EXTRA"]) == (f"{copy.root}/src", f"{copy.root}/src:/opt/other", "1")
+    assert (env["PWD"], env["NODE_PATH"]) == (f"{copy.root}/src", str(copy.root))
+    assert env["PYTHONPATH"] == f"{copy.root}/src:/opt/other"
     assert [one.code for one in missing] == [127, 127]
 
 
@@ -351,6 +352,13 @@ def test_a_bubblewrap_that_does_not_work_is_named(shop, policy, tmp_path, monkey
     assert sandbox.note == "plain copy (bubblewrap does not work here: No permissions to create new namespace)"
     with pytest.raises(GateError, match="requires isolation"):
         Sandbox(repo, replace(policy, sandbox=Isolation.REQUIRED))
+
+
+@only_isolated
+def test_a_command_that_bubblewrap_cannot_start_has_not_failed(shop, policy):
+    with workspace(shop, policy) as copy:
+        copy.scratch.rmdir()
+        assert copy.run(Command(("true",), 30)).code == 127
 
 
 def test_tests_run_where_the_home_cannot_be_written(shop, policy, home):

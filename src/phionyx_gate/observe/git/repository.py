@@ -8,16 +8,9 @@ from typing import NamedTuple
 from phionyx_gate.model.change import Revision
 from phionyx_gate.model.errors import GateError
 from phionyx_gate.observe.git.process import fields, joined
-from phionyx_gate.observe.git.snapshot import (
-    LIMIT_FILES,
-    SUBMODULE,
-    Survey,
-    list_ignored,
-    own_folders,
-    take_snapshot,
-    too_many,
-)
+from phionyx_gate.observe.git.snapshot import take_snapshot
 from phionyx_gate.observe.git.store import Store
+from phionyx_gate.observe.git.survey import LIMIT_FILES, SUBMODULE, Survey, list_ignored, own_folders, too_many
 
 LIMIT_BLOB = 2 * 2**20
 _RAW = ("-z", "--raw", "--no-abbrev", "--no-ext-diff", "--ignore-submodules=none")

@@ -1,109 +1,40 @@
 """The working tree as a git tree, made on a copy of the index."""
 
 import os
-import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from contextlib import suppress
 
-from phionyx_gate import places
-from phionyx_gate.model.errors import GateError
 from phionyx_gate.observe.git.process import fields, joined
 from phionyx_gate.observe.git.store import Store, unwritable
+from phionyx_gate.observe.git.survey import SUBMODULE, Survey, survey_of
 
-LIMIT_FILES = 20_000
-SUBMODULE = "160000"
-
-CACHES = (
-    *("__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".hypothesis", ".ipynb_checkpoints"),
-    *(".tox", ".nox", ".coverage", ".coverage.*.*.*", ".testmondata*", ".nyc_output", ".eslintcache", ".gradle"),
-    *(".DS_Store", ".*.sw[op]"),
-)
-"""What tools leave behind and no test needs, as patterns for a name."""
-_LITTER = (*CACHES, "*.pyc", "*.egg-info", ".venv", "node_modules")
-_MARKERS = ("/pyvenv.cfg", "/CACHEDIR.TAG")
-"""A folder with such a file is a virtual environment or a cache, whatever its name."""
-
-# Of the rows of `ls-files -v --stage`, all but plain cached files: changed, flagged, unmerged, untracked, submodules.
-_NOTABLE = re.compile(rb"\0(?!H 1[02])([^\0]+)")
-
-
-@dataclass
-class Survey:
-    """How the working tree differs from the index."""
-
-    tracked: dict[str, str] = field(default_factory=dict)
-    """Files that may have changed, with their blobs in the index."""
-    flagged: list[str] = field(default_factory=list)
-    """Those of them that git was told not to look at."""
-    sparse: bool = False
-    untracked: list[str] = field(default_factory=list)
-    nested: dict[str, str | None] = field(default_factory=dict)
-    """Submodules with their commits in the index, and repositories that git does not track."""
-    litter: list[str] = field(default_factory=list)
-    """Folders that are not ignored, yet hold a marker."""
-    private: list[str] = field(default_factory=list)
-    """Tracked files that belong to the gate."""
+_LARGE_INDEX = 50_000
+_LARGE_UNTRACKED = 8 * 2**20
+_UPDATE = ("update-index", "--add", "--remove", "--replace", "-z", "--stdin")
 
 
 def take_snapshot(store: Store) -> tuple[str, Survey]:
     with store.new_index() as index:
         _copy_index(store.index, index["GIT_INDEX_FILE"])
-        survey = _survey(store, index)
+        survey = survey_of(store, index)
         _unflag(store, index, survey)
         gone = [*survey.private, *_unreachable(store.root, survey.tracked)]
         rows = [f"0 {'0' * len(store.empty_tree)}\t{path}" for path in gone] + _nested_rows(store, survey)
         for path in gone:
             survey.tracked.pop(path, None)
         _lend_crlf_blobs(store, survey.tracked)
+        if _size(store.index) > _LARGE_INDEX:
+            _lend_trees(store)
+        paths = list(survey.tracked)
+        if sum(_size(os.path.join(store.root, path)) for path in survey.untracked) > _LARGE_UNTRACKED:
+            rows += _remembered_rows(store, survey.untracked)
+        else:
+            paths += survey.untracked
         if rows:
             store.write("update-index", "-z", "--index-info", stdin=joined(rows), env=index)
-        if paths := [*survey.tracked, *survey.untracked]:
-            store.write(
-                "update-index", "--add", "--remove", "--replace", "-z", "--stdin", stdin=joined(paths), env=index
-            )
+        if paths:
+            store.write(*_UPDATE, stdin=joined(paths), env=index)
         return store.write_tree(index), survey
-
-
-def list_ignored(store: Store, litter: Iterable[str]) -> tuple[str, ...]:
-    listed = fields(store.read("ls-files", "-z", "--others", "--ignored", "--directory", *_exclusions(store.root)))
-    ours = own_folders(store.root)
-    found: list[str] = []
-    for path in sorted({*listed, *litter}):
-        covered = found and found[-1].endswith("/") and path.startswith(found[-1])
-        if not covered:
-            found.append(path)
-    return tuple(part for path in found for part in _without(store.root, path, ours))
-
-
-def own_folders(root: str) -> tuple[str, ...]:
-    """The gate's folders inside the project, each with a trailing slash."""
-    home = os.path.relpath(os.path.realpath(places.home()), root)
-    inside = () if home == "." or home.split("/")[0] == ".." else (f"{home}/",)
-    return (f"{places.TELEMETRY}/", *inside)
-
-
-def too_many(count: int) -> GateError:
-    return GateError(
-        "The change is too large to verify",
-        f"{count:,} files changed, and the limit is {LIMIT_FILES:,}",
-        "Add generated files to .gitignore, or commit the bulk of the change and verify the rest.",
-    )
-
-
-def _without(root: str, path: str, ours: tuple[str, ...]) -> list[str]:
-    """An ignored path, or its other parts if it holds a folder of the gate's, as `data/` may."""
-    if path.startswith(ours):
-        return []
-    if not path.endswith("/") or not any(own.startswith(path) for own in ours):
-        return [path]
-    with os.scandir(os.path.join(root, path)) as entries:
-        names = sorted(entry.name + "/" * entry.is_dir(follow_symlinks=False) for entry in entries)
-    return [part for name in names for part in _without(root, path + name, ours)]
-
-
-def _exclusions(root: str) -> list[str]:
-    ours = ["/" + re.sub(r"([\\*?\[ ])", r"\\\1", folder) for folder in own_folders(root)]
-    return ["--exclude-standard", *(f"--exclude={pattern}" for pattern in [*_LITTER, *ours])]
 
 
 def _copy_index(source: str, target: str) -> None:
@@ -117,58 +48,6 @@ def _copy_index(source: str, target: str) -> None:
         os.utime(target, ns=(times.st_atime_ns, times.st_mtime_ns))
     except OSError as error:
         raise unwritable(error) from error
-
-
-def _survey(store: Store, index: Mapping[str, str]) -> Survey:
-    if os.path.realpath(places.home()) == store.root:
-        why = "the gate's key would be part of every snapshot"
-        raise GateError("PHIONYX_HOME is the project's root", why, "Set it to a folder of its own.")
-    args = ["ls-files", "-z", "-v", "--stage", "--cached", "--modified", "--others", *_exclusions(store.root)]
-    listing = b"\0" + store.read(*args, env=index)
-    survey = Survey()
-    others = []
-    for row in map(os.fsdecode, _NOTABLE.findall(listing)):
-        if row[0] == "?":
-            others.append(row[2:])
-        else:
-            _note_tracked(store.root, row, survey)
-    for own in map(os.fsencode, own_folders(store.root)):
-        survey.private += map(os.fsdecode, re.findall(rb"\t(%s[^\0]*)" % re.escape(own), listing))
-    survey.litter = [path[: path.rindex("/") + 1] for path in others if path.endswith(_MARKERS)]
-    litter = tuple(survey.litter)
-    for path in others:
-        if path.startswith(litter):
-            continue
-        if path.endswith("/"):
-            survey.nested[path[:-1]] = None
-        elif not _unreadable(os.path.join(store.root, path)):
-            survey.untracked.append(path)
-    if (count := len(survey.tracked) - len(survey.flagged) + len(survey.untracked)) > LIMIT_FILES:
-        raise too_many(count)
-    return survey
-
-
-def _note_tracked(root: str, row: str, survey: Survey) -> None:
-    about, path = row.split("\t", 1)
-    tag, mode, blob, _ = about.split()
-    place = os.path.join(root, path)
-    if tag in "Ss":
-        survey.sparse = True
-        if not os.path.lexists(place):
-            return
-    if mode == SUBMODULE and os.path.isdir(place):
-        survey.nested[path] = blob
-        return
-    if _unreadable(place):
-        why = "it may have changed, and you have no permission to read it"
-        raise GateError(f"{path} cannot be read", why, "Make it readable, as with `chmod u+r`.")
-    if (tag == "S" or tag.islower()) and path not in survey.tracked:
-        survey.flagged.append(path)
-    survey.tracked[path] = blob
-
-
-def _unreadable(place: str) -> bool:
-    return not os.access(place, os.R_OK) and os.path.exists(place) and not os.path.islink(place)
 
 
 def _unflag(store: Store, index: Mapping[str, str], survey: Survey) -> None:
@@ -208,6 +87,33 @@ def _lend_crlf_blobs(store: Store, tracked: Mapping[str, str]) -> None:
     if lent:
         pack = store.read("pack-objects", "-q", "--window=0", "--stdout", stdin="\n".join([*lent, ""]).encode())
         store.write("unpack-objects", "-q", stdin=pack)
+
+
+def _lend_trees(store: Store) -> None:
+    """Packs HEAD's trees into a new object folder, where git would else write them one file at a time."""
+    if not os.path.isdir(os.path.join(store.own, "pack")) and (head := store.commit("HEAD")):
+        trees = store.read("rev-list", "--objects", "--no-object-names", "--filter=blob:none", head[1])
+        store.run("pack-objects", "-q", "--window=0", os.path.join(store.own, "pack", "trees"), stdin=trees)
+
+
+def _remembered_rows(store: Store, untracked: list[str]) -> list[str]:
+    """Through an index of ours that lasts, so that a large file that has not changed is not read again."""
+    lasting = os.path.join(store.own, "untracked")
+    with store.new_index() as index:
+        _copy_index(lasting, index["GIT_INDEX_FILE"])
+        store.write(*_UPDATE, stdin=joined(untracked), env=index)
+        rows = fields(store.read("ls-files", "-z", "--stage", env=index))
+        with suppress(OSError):
+            os.replace(index["GIT_INDEX_FILE"], lasting)
+    wanted = set(untracked)
+    return [row for row in rows if row.partition("\t")[2] in wanted]
+
+
+def _size(path: str) -> int:
+    try:
+        return os.lstat(path).st_size
+    except OSError:
+        return 0
 
 
 def _nested_rows(store: Store, survey: Survey) -> list[str]:

@@ -4,7 +4,7 @@ import os
 import time
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property
 
 from phionyx_gate import places
@@ -129,26 +129,25 @@ class Store:
     def keep(self, name: str, trees: Sequence[str]) -> None:
         """Packs what the trees hold beyond HEAD, which the reflog keeps for as long. That includes staged blobs."""
         packs = os.path.join(self._kept, "pack")
-        label = os.fsencode(name)
-        prefix = os.path.join(packs, f"kept-{zlib.crc32(label):08x}{zlib.adler32(label):08x}")
         head = self.commit("HEAD")
         committed = head[1] if head else self.empty_tree
         wanted = [tree for tree in dict.fromkeys(trees) if tree != committed and self.get(tree)]
-        fresh = []
-        if wanted:
+        revisions = "".join(f"{row}\n" for row in [*wanted, f"^{committed}"]).encode()
+        prefix = os.path.join(packs, f"kept-{_checksum(os.fsencode(name))}")
+        stem = f"{prefix}-{_checksum(revisions)}"
+        if wanted and not any(path.startswith(stem) and path.endswith(".idx") for path in caches.children(packs)):
             try:
                 os.makedirs(packs, 0o700, exist_ok=True)
             except OSError as error:
                 why = f"{packs} cannot be written ({error.strerror})"
                 fix = "Set PHIONYX_HOME to a folder that you can write to."
                 raise GateError("The session's base cannot be kept", why, fix) from error
-            args = ["-c", "pack.packSizeLimit=0", "pack-objects", "--revs", "-q", "--window=0", prefix]
-            revisions = "".join(f"{row}\n" for row in [*wanted, f"^{committed}"]).encode()
-            pack = process.run(args, self.root, self._seeing(self._kept), revisions).decode().strip()
-            fresh = [path for path in caches.children(packs) if path.startswith(f"{prefix}-{pack}")]
+            args = ["-c", "pack.packSizeLimit=0", "pack-objects", "--revs", "-q", "--window=0", "--compression=1", stem]
+            process.run(args, self.root, self._seeing(self._kept), revisions)
         for path in caches.children(packs):
-            if path in fresh:
-                os.utime(path)
+            if path.startswith(stem):
+                with suppress(OSError):
+                    os.utime(path)
             elif path.startswith(prefix) or caches.age(path) > _KEPT_DAYS * caches.DAY:
                 caches.remove(path)
 
@@ -174,6 +173,10 @@ class Store:
 def unwritable(error: OSError) -> GateError:
     fix = "Free some disk space, or set PHIONYX_HOME to a folder that you can write to."
     return GateError("The gate could not write to its cache", str(error), fix)
+
+
+def _checksum(data: bytes) -> str:
+    return f"{zlib.crc32(data):08x}{zlib.adler32(data):08x}"
 
 
 def _quoted(path: str) -> str:

@@ -58,7 +58,7 @@ def obstacle(cache: str) -> str:
 
 def wrap(view: View, name: str, folder: str, env: Mapping[str, str]) -> list[str]:
     """The words that go before a command whose program is `name`."""
-    temporary = _folders(["/tmp", "/var/tmp", *(env.get(variable, "") for variable in _TEMPORARY)])
+    temporary = _folders(["/tmp", "/var/tmp", "/dev/shm", *(env.get(variable, "") for variable in _TEMPORARY)])
     private = _folders([places.home(), os.path.expanduser("~/.phionyx")])
     emptied = [*temporary, *_folders([_SERVICES])]
     # Under /run lie the sockets of the machine's services, so no variable but PATH brings anything back from there.

@@ -25,12 +25,12 @@ def lasting() -> list[tuple[str, str]]:
     return sorted((name, value) for name, value in inherited().items() if not _VOLATILE.match(name))
 
 
-def redirected(env: Mapping[str, str], origin: str, copy: str) -> dict[str, str]:
-    """With every search path that points into the user's tree pointing into the copy."""
+def redirected(env: Mapping[str, str], origin: str, copy: str, ours: str) -> dict[str, str]:
+    """With every search path that points into the user's tree, and not into `ours`, pointing into the copy."""
 
     def move(entry: str) -> str:
         real = os.path.realpath(entry) if os.path.isabs(entry) else ""
-        if not within(real, origin) or within(real, copy):
+        if not within(real, origin) or within(real, ours):
             return entry
         moved = copy + real[len(origin) :]
         # What the copy only links to, such as a virtual environment, goes by its real name.

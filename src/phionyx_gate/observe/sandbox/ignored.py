@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from phionyx_gate.observe.git.repository import Repository
-from phionyx_gate.observe.git.snapshot import CACHES
+from phionyx_gate.observe.git.survey import CACHES
 
 LIMIT_FILES = 1000
 LIMIT_BYTES = 32 * 2**20

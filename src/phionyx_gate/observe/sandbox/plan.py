@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 
 from phionyx_gate.observe.git.repository import Repository
-from phionyx_gate.observe.git.snapshot import SUBMODULE
+from phionyx_gate.observe.git.survey import SUBMODULE
 from phionyx_gate.observe.sandbox.environment import within
 from phionyx_gate.observe.sandbox.ignored import Extra, Form
 

@@ -127,10 +127,9 @@ class Copy:
         if not (self.copy / command.folder).is_dir():
             return Exit(127, f"There is no folder {command.folder} in this tree.")
         folder = str(self.root / command.folder)
-        env = environment.inherited()
+        env = {**environment.inherited(), "PWD": folder, **command.env}
         if not self.isolated:
-            env = environment.redirected(env, str(self.origin), str(self.copy))
-        env |= {"PWD": folder, **command.env}
+            env = environment.redirected(env, str(self.origin), str(self.copy), str(self.scratch.parent))
         argv = process.limited(command.argv)
         if self.isolated:
             view = bubblewrap.View(
@@ -145,7 +144,10 @@ class Copy:
         with ExitStack() as stack:
             if not self._take_turn(stack, deadline):
                 return Exit(None, "Time ran out before this could start.")
-            return process.supervise(argv, str(self.copy / command.folder), env, deadline, self.cancelled)
+            done = process.supervise(argv, str(self.copy / command.folder), env, deadline, self.cancelled)
+        # When bubblewrap itself gives up, the command never started, which must not pass for a failing one.
+        unstarted = self.isolated and done.code == 1 and done.output.startswith("bwrap: ")
+        return Exit(127, done.output) if unstarted else done
 
     def _take_turn(self, stack: ExitStack, deadline: float) -> bool:
         while time.monotonic() < deadline:
