@@ -39,6 +39,11 @@ class Package:
         self.project.write(f"test/{name}.test.js", "\n".join([header, *lines, ""]))
 
 
+def entered(result):
+    lines = [line for path, line in result.reach if path == "src/maths.js"]
+    return {"load" if line == 0 else "double" if line <= 3 else "halve" for line in lines}
+
+
 @pytest.fixture(params=HEADERS)
 def package(request, project):
     return Package(project, request.param)
@@ -79,8 +84,8 @@ def test_each_test_has_its_id_outcome_line_and_reach(package):
     wrong = result_of(report, "double > is wrong")
     assert (wrong.line, wrong.place, wrong.name_error) == (4, ("test/maths.test.js", 5), False)
     assert "42" in wrong.message and "43" in wrong.message and "\n" not in wrong.message
-    assert {site for site in wrong.reach if site[0] == "src/maths.js"} == {("src/maths.js", 0), ("src/maths.js", 1)}
-    assert ("src/maths.js", 5) in result_of(report, "halves").reach
+    assert entered(wrong) == {"load", "double"}
+    assert entered(result_of(report, "halves")) == {"load", "halve"}
     assert result_of(report, "calls what is gone").name_error
     unloadable = result_of(report, "test/unloadable.test.js")
     assert (unloadable.group, unloadable.name_error, unloadable.place) == (True, True, ("test/unloadable.test.js", 2))
@@ -94,7 +99,7 @@ def test_only_the_files_asked_for_run_and_a_plain_copy_gives_the_same_ids(packag
     report = run_suite(package.project, files=("test/one.test.js", "test/gone.test.js"))
 
     assert outcomes(report) == {"test/one.test.js::doubles": "passed"}
-    assert ("src/maths.js", 1) in report.results[0].reach
+    assert entered(report.results[0]) == {"load", "double"}
 
 
 def test_leaving_with_exit_code_0_is_no_pass(package):
@@ -174,10 +179,11 @@ def test_vitest_gives_reach_and_errors_in_the_lines_of_the_typescript_source(pro
         project.write(f"src/{name}.test.ts", use.replace("{}", name))
 
     whole = run_suite(project)
+    project.write("src/broken.ts", "export const x = 1;")
     related = run_suite(project, related_to=("src/shapes.ts",))
 
-    entered = {line for path, line in result_of(whole, "runs").reach if path == "src/shapes.ts"}
-    assert entered - {0} and entered <= {0, 9, 10, 11}
+    lines = {line for path, line in result_of(whole, "runs").reach if path == "src/shapes.ts"}
+    assert lines - {0} and lines <= {0, 9, 10, 11}
     assert result_of(whole, "src/broken.test.ts").place == ("src/broken.ts", 3)
     assert related.narrowed and outcomes(related) == {"src/shapes.test.ts::runs": "passed"}
 

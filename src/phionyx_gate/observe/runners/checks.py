@@ -13,7 +13,7 @@ from phionyx_gate.observe.git.repository import Repository
 from phionyx_gate.observe.runners.fingerprint import fingerprint, shorten
 from phionyx_gate.observe.runners.locations import diagnostics, last_words, within
 from phionyx_gate.observe.runners.projects import holds_project, listing
-from phionyx_gate.observe.runners.shell import NOT_FOUND, shell_command
+from phionyx_gate.observe.runners.shell import could_not_start, shell_command
 from phionyx_gate.observe.sandbox.workspace import Workspace
 
 _KEPT_FAILURES = 50
@@ -53,7 +53,7 @@ def run_check(check: Check, workspace: Workspace, seconds: float) -> CheckRun | 
     if done.code is None:
         return Gap(f"the check {check.name} ran out of time", "Raise `timeout` in phionyx.toml.", ours=True)
     said = last_words(workspace, done.output)
-    if done.code in NOT_FOUND or re.search(r"python[\d.]*: No module named", said):
+    if could_not_start(done):
         program = check.command.split()[0]
         fix = f"Run `pip install {program}`" if program in _SETTINGS else f"Install what `{check.command}` needs"
         return Gap(f"the check {check.name} could not start: {said}", f"{fix} in the project's environment.", ours=True)

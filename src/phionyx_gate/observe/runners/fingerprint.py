@@ -21,7 +21,7 @@ _INCIDENTAL = [
         (r"\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b", "<uuid>"),
         (r"\b\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d[.,]\d+", "<now>"),
         (r"\b(localhost|127\.0\.0\.1|\[::1\]):[3-6]\d{4}\b", r"\1:<port>"),
-        (rf"(?:file://)?(?<![\w./])/(?:{_IN_PATH}+/)+", ""),
+        (rf"(?:file://)?(?<![\w./])/(?:{_IN_PATH}*/)?(?=[\w.-]+\.[A-Za-z]\w*(?![\w./-]))", ""),
         (r"\btmp[a-z0-9_]{8}\b|\.tmp[A-Za-z0-9]{6}\b", "<temporary>"),
         (r"(\.[a-z]{1,6}):\d+(?::\d+)?", r"\1"),
         (r"(?<=, line )\d+", ""),
@@ -62,6 +62,4 @@ def shorten(message: str) -> str:
 def _lasting_name(path: re.Match[str]) -> str:
     """A temporary folder's name is random. The name of a file in it is usually the test's own choice."""
     name = path[0].rpartition("/")[2]
-    return (
-        name if re.fullmatch(r"[A-Za-z_-]+(\.[a-z]+)+", name) else "<temporary>" + "".join(re.findall(r"\.\w+$", name))
-    )
+    return name if "." in name and not name.lstrip(".").startswith("tmp") else "<temporary>"

@@ -1,10 +1,11 @@
-"""Turns the paths that tools print into paths from the repository's root."""
+"""Places in a copy: the paths and lines that tools print, as paths from the repository's root."""
 
 import os
 import posixpath
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from urllib.parse import unquote
 
 from phionyx_gate.observe.runners.fingerprint import uncoloured
@@ -106,3 +107,9 @@ def read_text(workspace: Workspace, path: str) -> str:
         return (workspace.copy / path).read_text(encoding="utf-8-sig", errors="replace")
     except (OSError, ValueError):
         return ""
+
+
+def other_caches(workspace: Workspace, name: str) -> list[Path]:
+    """The build caches of that name that the project's other copies keep."""
+    own = workspace.cache
+    return sorted(cache for cache in own.parents[1].glob(f"*/{own.name}/{name}") if cache.parent != own)

@@ -74,11 +74,10 @@ def find_projects(repo: Repository, tree: str) -> list[Project]:
     found = {ecosystem: folders(ecosystem.manifests) for ecosystem in Ecosystem}
     mixed = any(found[ecosystem] for ecosystem in Ecosystem if ecosystem is not Ecosystem.PYTHON)
     found[Ecosystem.PYTHON] = _python_folders(found[Ecosystem.PYTHON], folders(_PYTHON_HINTS), paths, mixed)
-    go = found[Ecosystem.GO]
     return [
         *_plain(Ecosystem.PYTHON, found[Ecosystem.PYTHON], paths),
         *_javascript(repo, tree, found[Ecosystem.JAVASCRIPT], paths),
-        *_plain(Ecosystem.GO, go, paths),
+        *_plain(Ecosystem.GO, found[Ecosystem.GO], paths),
         *_rust(repo, tree, found[Ecosystem.RUST], paths),
     ]
 

@@ -1,5 +1,6 @@
 """The parts of a report that are alike for every runner."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
@@ -10,6 +11,7 @@ from phionyx_gate.observe.runners.protocol import Ending, Report, Result
 from phionyx_gate.observe.sandbox.workspace import Exit, Workspace
 
 _KEPT_OUTPUT = 20_000
+_NAME_ERROR = re.compile(r"(?i)cannot find|cannot be applied|unresolved reference|undefined|undeclared|has no exported")
 
 
 def numbered(results: Iterable[Result]) -> tuple[Result, ...]:
@@ -45,5 +47,6 @@ def by_exit_code(workspace: Workspace, folder: str, done: Exit) -> Report:
         message=(found.message if found else last_words(workspace, tail)) or f"exited with {done.code}",
         detail=portable(workspace, tail),
         place=(found.path, found.line) if found else first_place(workspace, folder, tail),
+        name_error=bool(found and _NAME_ERROR.search(found.message)),
     )
     return Report(Ending.COMPLETE, (result,))

@@ -1,15 +1,16 @@
 """Runs a command that the project wrote, with the project's own tools first on the path."""
 
 import os
+import re
 import shutil
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 
+from phionyx_gate.observe.runners.go.cache import cache_settings
 from phionyx_gate.observe.runners.python.interpreter import find_interpreter
-from phionyx_gate.observe.sandbox.workspace import Command, Workspace
+from phionyx_gate.observe.sandbox.workspace import Command, Exit, Workspace
 
-NOT_FOUND = (126, 127)
-"""A shell's exit codes for a program that it could not start."""
+_NOT_FOUND = re.compile(r"python[\d.]*: No module named |^make\S*: \*\*\* .* Error 127$", re.M)
 
 OFFLINE = {
     "CARGO_NET_OFFLINE": "true",
@@ -29,31 +30,35 @@ def shell_command(
     workspace: Workspace, line: str, seconds: float, folder: str = "", env: Mapping[str, str] | None = None
 ) -> Command:
     interpreter = find_interpreter(workspace.origin, folder)
-    tools = [*node_tools(workspace, folder), *([interpreter.path.parent] if interpreter else [])]
+    tools = [*_node_tools(workspace, folder), *([interpreter.path.parent] if interpreter else [])]
     caches = {
         "CARGO_TARGET_DIR": "cargo",
-        "GOCACHE": "go",
         "MYPY_CACHE_DIR": "mypy",
         "RUFF_CACHE_DIR": "ruff",
         "npm_config_cache": "npm",
     }
+    go_cache, go_reads = cache_settings(workspace)
     variables = {
         **OFFLINE,
+        **go_cache,
         **{name: str(workspace.cache / cache) for name, cache in caches.items()},
         "NO_COLOR": "1",
-        "PATH": search_path(tools),
+        "PATH": os.pathsep.join([*map(str, tools), os.environ.get("PATH", os.defpath)]),
         **(env or {}),
     }
-    return Command(("sh", "-c", line), seconds, folder, variables, interpreter.reads if interpreter else ())
+    return Command(
+        ("sh", "-c", line), seconds, folder, variables, (*go_reads, *(interpreter.reads if interpreter else ()))
+    )
 
 
-def node_tools(workspace: Workspace, folder: str) -> list[Path]:
+def could_not_start(done: Exit) -> bool:
+    """A program that the command needs is not installed."""
+    return done.code in (126, 127) or bool(done.code and _NOT_FOUND.search(done.output[-2000:]))
+
+
+def _node_tools(workspace: Workspace, folder: str) -> list[Path]:
     """Where a package manager would look for the programs of a package's scripts."""
     return [workspace.root / above / "node_modules" / ".bin" for above in (Path(folder), *Path(folder).parents)]
-
-
-def search_path(first: Iterable[Path]) -> str:
-    return os.pathsep.join([*map(str, first), os.environ.get("PATH", os.defpath)])
 
 
 def stamps(*programs_and_files: str | Path) -> str:
@@ -66,9 +71,3 @@ def stamps(*programs_and_files: str | Path) -> str:
         except OSError:
             continue
     return " ".join(found)
-
-
-def other_caches(workspace: Workspace, name: str) -> list[Path]:
-    """The build caches of that name that the project's other copies keep."""
-    own = workspace.cache
-    return sorted(cache for cache in own.parents[1].glob(f"*/{own.name}/{name}") if cache.parent != own)

@@ -14,10 +14,10 @@ from typing import Any
 from phionyx_gate.model.runs import Outcome
 from phionyx_gate.observe.runners.cargo.libtest import NAME_ERRORS, Binary, has_harness, is_whole, read_results
 from phionyx_gate.observe.runners.cargo.seed import seed_target
-from phionyx_gate.observe.runners.locations import in_repository, last_words, portable, source_file
+from phionyx_gate.observe.runners.locations import in_repository, last_words, other_caches, portable, source_file
 from phionyx_gate.observe.runners.protocol import Ending, Report, Request, Result
 from phionyx_gate.observe.runners.reports import by_exit_code, numbered, timed_out
-from phionyx_gate.observe.runners.shell import OFFLINE, other_caches, stamps
+from phionyx_gate.observe.runners.shell import OFFLINE, stamps
 from phionyx_gate.observe.sandbox.workspace import Command, Exit, Workspace
 
 _MISSING = {

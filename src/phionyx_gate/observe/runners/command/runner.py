@@ -8,7 +8,7 @@ from phionyx_gate.model.runs import Outcome
 from phionyx_gate.observe.runners.locations import last_words
 from phionyx_gate.observe.runners.protocol import Ending, Report, Request
 from phionyx_gate.observe.runners.reports import by_exit_code, timed_out
-from phionyx_gate.observe.runners.shell import NOT_FOUND, shell_command, stamps
+from phionyx_gate.observe.runners.shell import could_not_start, shell_command, stamps
 from phionyx_gate.observe.sandbox.workspace import Exit, Workspace
 
 
@@ -31,7 +31,7 @@ class CommandRunner:
         stale = self._reports(workspace)
         done = workspace.run(shell_command(workspace, self.command, request.seconds))
         written = [path for path, stamp in self._reports(workspace).items() if stale.get(path) != stamp]
-        if done.code in NOT_FOUND and not written:
+        if could_not_start(done) and not written:
             problem = f"`{self.command}` could not start: {last_words(workspace, done.output)}"
             return Report(Ending.UNAVAILABLE, problem=problem, fix="Install it, or mend `[tests] command`.")
         if not self.junit or (done.code != 0 and not written):

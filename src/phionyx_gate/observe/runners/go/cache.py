@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from phionyx_gate.observe.runners.shell import other_caches
+from phionyx_gate.observe.runners.locations import other_caches
 from phionyx_gate.observe.sandbox.workspace import Workspace
 
 _FIRST_USE = threading.Lock()

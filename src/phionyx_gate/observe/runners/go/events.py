@@ -123,6 +123,10 @@ def _failed(workspace: Workspace, package: Package, result: Result, printed: str
         return replace(result, message=fatal[0], detail=detail, place=first_place(workspace, package.folder, stack))
     # Logs and errors look alike, and the last entry is the likeliest to be the failure.
     entry = re.split(r"(?m)^ +(?=[\w.-]+\.go:\d+: )", "\n" + printed)[-1]
-    said = re.sub(r"(?m)\A[\w.-]+\.go:\d+: |^\s*(Error Trace|Test):.*|\bError: ", "", portable(workspace, entry))
+    said = re.sub(
+        r"(?m)\A[\w.-]+\.go:\d+: |^\s*(Error Trace|Test):.*|\bError: |^[\d/]{10} [\d:.]{8,} ",
+        "",
+        portable(workspace, entry),
+    )
     message = one_line(said)[:2000] or last_words(workspace, printed)
     return replace(result, message=message, detail=detail, place=first_place(workspace, package.folder, entry))

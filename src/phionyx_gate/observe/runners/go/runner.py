@@ -22,7 +22,7 @@ from phionyx_gate.observe.runners.shell import OFFLINE, stamps
 from phionyx_gate.observe.sandbox.workspace import Command, Exit, Workspace
 
 _MISSING = {
-    r"disabled by GOPROXY=off": "Run `go mod download`.",
+    r"disabled by GOPROXY=off|could not create module cache|/cache/download/.*read-only": "Run `go mod download`.",
     r"missing go\.sum entry|updates to go\.mod needed": "Run `go mod tidy`.",
     r"inconsistent vendoring": "Run `go mod vendor`.",
     r"requires go >= |toolchain not available": "Install the version of Go that go.mod asks for.",

@@ -2,11 +2,13 @@
 
 import re
 import shlex
+import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from phionyx_gate.observe.runners.javascript.package import Invocation, Tool
+from phionyx_gate.observe.sandbox.workspace import Workspace
 
 PROBE = Path(__file__).resolve().parent / "probe"
 
@@ -38,14 +40,18 @@ def takes_paths(call: Invocation) -> bool:
     )
 
 
-def command_line(call: Invocation, program: Path, cache: Path, selection: Selection, measure: bool) -> str:
+def command_line(workspace: Workspace, call: Invocation, program: Path, selection: Selection, measure: bool) -> str:
     paths = [f"./{path}" if path.startswith("-") else path for path in selection.paths]
     if call.tool is Tool.NODE:
         lead = ["--require", f"{PROBE}/node-child.cjs", "--test", f"--test-reporter={PROBE}/node-reporter.cjs"]
         last = []
     elif call.tool is Tool.JEST:
         lead = [str(program)]
-        last = [f"--reporters={PROBE}/jest-reporter.cjs", f"--cacheDirectory={cache}/jest", "--coverage=false"]
+        last = [
+            f"--reporters={PROBE}/jest-reporter.cjs",
+            f"--cacheDirectory={workspace.cache}/jest",
+            "--coverage=false",
+        ]
         last += ["--ci", "--bail=0", "--passWithNoTests", "--testLocationInResults", "--watchman=false", "--forceExit"]
         last += [f"--testRunner={PROBE}/jest-runner.cjs"] if measure else []
         last += ["--findRelatedTests" if selection.related else "--runTestsByPath", *paths] if paths else []
@@ -53,10 +59,17 @@ def command_line(call: Invocation, program: Path, cache: Path, selection: Select
         lead = [str(program), "related" if selection.related else "run", *paths]
         last = [f"--reporter={PROBE}/vitest-reporter.mjs", "--run", "--bail=0", "--passWithNoTests", "--allowOnly"]
         last += ["--no-cache", f"--coverage.enabled={str(measure).lower()}"]
-        provider = ["--coverage.provider=custom", f"--coverage.customProviderModule={PROBE}/vitest-coverage.mjs"]
+        provider = ["--coverage.provider=custom", f"--coverage.customProviderModule={_provider(workspace)}"]
         last += provider if measure else []
     words = [*call.assignments, "node", *call.node_options, shlex.join(lead), *_kept(call), shlex.join(last)]
     return " ".join([f"{call.before} &&", *words] if call.before else words)
+
+
+def _provider(workspace: Workspace) -> Path:
+    """Vitest leaves a module under node_modules to Node. Any other it transforms, or under jsdom refuses."""
+    folder = workspace.scratch / "node_modules" / "reach"
+    folder.mkdir(parents=True, exist_ok=True)
+    return Path(shutil.copyfile(PROBE / "vitest-coverage.mjs", folder / "index.mjs"))
 
 
 def _kept(call: Invocation) -> list[str]:

@@ -21,7 +21,7 @@ _NAME_ERROR = re.compile(
 _THROWN = re.compile(r"^(?:\w*Error\b[^:\n]{0,40}:|.*\berror TS\d+:|\s*Cannot find module).*", re.M)
 _FRAME = re.compile(r"^\s+at .*(:\d+|\))$|^\s*>? *\d+ \|", re.M)
 _DIFF_HEADING = re.compile(r"[-+] (Expected|Received|Snapshot|actual - expected)( +[-+] \d+)?")
-_BABEL_PLACE = re.compile(r"(/[^\s:]+): .* \((\d+):\d+\)")
+_BABEL_PLACE = re.compile(r"SyntaxError: ([^:\n]+): .* \((\d+):\d+\)")
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ def read_report(workspace: Workspace, folder: str, text: str) -> Reading:
         replace(
             _result(workspace, folder, path, record),
             line=_checked_line(lines(path), record),
-            reach=reach.get(path),
+            reach=None if record["kind"] == "file" and record["state"] == "failed" else reach.get(path),
             opaque=path in opaque,
         )
         for path, record in placed
@@ -86,7 +86,7 @@ def _result(workspace: Workspace, folder: str, path: str, record: dict[str, Any]
         group=record["kind"] == "file",
         message=message,
         detail=detail or said,
-        place=_babel_place(workspace, folder, trace) or first_place(workspace, folder, trace),
+        place=_babel_place(workspace, said) or first_place(workspace, folder, trace),
         name_error=bool(_NAME_ERROR.search(message)),
     )
 
@@ -96,14 +96,16 @@ def _essence(message: str) -> str:
     frame = _FRAME.search(message)
     first, *rest = message[: frame.start() if frame else None].strip().split("\n")
     rest = [line for line in rest if not _DIFF_HEADING.fullmatch(line.strip())]
+    if compiled := re.search(r"\berror (TS\d+: .*)", first):
+        return compiled[1]
     differing = [line for line in rest if line.startswith(("+ ", "- "))]
     first = re.sub(r"^Error: (?=expect\()| // .*equality$| \[ERR_ASSERTION\]", "", first)
     return one_line(" ".join([first, *(differing or rest)]))[:2000]
 
 
-def _babel_place(workspace: Workspace, folder: str, trace: str) -> Site | None:
-    found = _BABEL_PLACE.search(trace[:1000])
-    path = found and source_file(workspace, folder, found[1])
+def _babel_place(workspace: Workspace, said: str) -> Site | None:
+    found = _BABEL_PLACE.match(said[:1000])
+    path = found and source_file(workspace, "", found[1])
     return (path, int(found[2])) if found and path else None
 
 

@@ -8,6 +8,7 @@ import shutil
 import tempfile
 import time
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from phionyx_gate.observe.runners.javascript.commands import PROBE, Selection, command_line, takes_paths
@@ -17,7 +18,7 @@ from phionyx_gate.observe.runners.locations import below, last_words, read_text,
 from phionyx_gate.observe.runners.projects import Ecosystem
 from phionyx_gate.observe.runners.protocol import Ending, Report, Request
 from phionyx_gate.observe.runners.reports import by_exit_code, numbered, timed_out
-from phionyx_gate.observe.runners.shell import NOT_FOUND, shell_command, stamps
+from phionyx_gate.observe.runners.shell import could_not_start, shell_command, stamps
 from phionyx_gate.observe.sandbox.workspace import Command, Workspace
 
 _PROGRAMS = {Tool.JEST: "jest/bin/jest.js", Tool.VITEST: "vitest/vitest.mjs"}
@@ -28,6 +29,7 @@ _MISSING = re.compile(r"""(?:Cannot find (?:package|module)|resolve import|load 
 _AMBIENT = re.compile(r"config|setup|teardown|environment|__mocks__|(^|/)\.\w+rc", re.I)
 # Settings under which our measuring would replace the project's own runner, or could not load.
 _UNMEASURABLE = re.compile(r"\btestRunner\b|\bbrowser[\"']?\s*:\s*\{[^}]*\b(enabled|instances|provider)\b")
+_OUR_FAULT = re.compile(r"CoverageProviderModule|(jest-runner|reach)\.cjs|jest-circus/runner|node:inspector")
 _MOST_PATHS = 200
 
 
@@ -55,7 +57,7 @@ class JavaScriptRunner:
         package = own if (own := Package.read(manifest)).runs_tests else self._package
         if package.has_own_command:
             done = workspace.run(self._command(workspace, package.script, request.seconds, {"CI": "true"}))
-            if done.code in NOT_FOUND or (done.code and self._uninstalled(workspace, done.output)):
+            if could_not_start(done) or (done.code and self._uninstalled(workspace, done.output)):
                 return self._needs_install(last_words(workspace, done.output))
             return by_exit_code(workspace, self.folder, done)
         reports = [self._narrowest(workspace, call, request, deadline) for call in package.invocations]
@@ -70,10 +72,14 @@ class JavaScriptRunner:
         selection = self._selection(workspace, call, request)
         if selection is None:
             return Report(Ending.COMPLETE)
-        report = self._run(workspace, call, selection, deadline)
-        if selection.related and report.ending is Ending.COMPLETE and not report.results:
-            # No test imports the change, but one may still load it in a way that imports do not show.
-            return self._run(workspace, call, Selection(), deadline)
+        run = partial(self._run, workspace, call, deadline)
+        measure = self._measurable(workspace)
+        report = run(selection, measure)
+        if measure and _OUR_FAULT.search(" ".join([report.problem, *(result.message for result in report.results)])):
+            report = run(selection, measure := False)
+        if selection.related and report.ending in (Ending.COMPLETE, Ending.CRASHED) and not report.results:
+            # A test may load the change in a way that imports do not show, or a file was too broken to be searched.
+            return run(Selection(), measure)
         return replace(report, narrowed=selection.related)
 
     def _selection(self, workspace: Workspace, call: Invocation, request: Request) -> Selection | None:
@@ -94,7 +100,9 @@ class JavaScriptRunner:
         entries = call.tool is Tool.NODE and all(re.search("test|spec", posixpath.basename(path)) for path in paths)
         return Selection(paths) if takes_paths(call) or (entries and not call.before) else Selection()
 
-    def _run(self, workspace: Workspace, call: Invocation, selection: Selection, deadline: float) -> Report:
+    def _run(
+        self, workspace: Workspace, call: Invocation, deadline: float, selection: Selection, measure: bool
+    ) -> Report:
         program = self._installed(workspace, _PROGRAMS[call.tool]) if call.tool in _PROGRAMS else Path()
         if program is None:
             return self._needs_install(f"{call.tool} is not installed")
@@ -105,7 +113,7 @@ class JavaScriptRunner:
                 "CLAIM_GATE_PROGRAM": str(program),
                 "CLAIM_GATE_FILES": json.dumps(selection.paths or None),
             }
-            line = command_line(call, program, workspace.cache, selection, self._measurable(workspace))
+            line = command_line(workspace, call, program, selection, measure)
             done = workspace.run(self._command(workspace, line, deadline - time.monotonic(), env))
             reading = read_report(workspace, self.folder, written.read().decode(errors="replace"))
         if done.code is None:
@@ -119,7 +127,7 @@ class JavaScriptRunner:
         if reading.ended:
             return Report(Ending.COMPLETE, reading.results)
         said = last_words(workspace, done.output)
-        if done.code in NOT_FOUND:
+        if could_not_start(done):
             return self._needs_install(said)
         if call.before and done.code and not reading.results:
             return by_exit_code(workspace, self.folder, done)

@@ -48,10 +48,11 @@ function mapOf(file, url) {
   const text = inline ? Buffer.from(url.slice(url.indexOf(",") + 1), "base64").toString() : textOf(beside);
   if (!text) return null;
   const payload = JSON.parse(text);
-  // Transformers spell the one file that they were given in many ways.
-  const itself = (source) => !source || (payload.sources.length === 1 && path.basename(source) === path.basename(file));
-  const resolve = (source) =>
-    itself(source) ? file : (fileOf(source) ?? path.resolve(path.dirname(beside), payload.sourceRoot ?? "", source));
+  const resolve = (source) => {
+    const named = fileOf(source ?? "") ?? path.resolve(path.dirname(beside), payload.sourceRoot ?? "", source ?? "");
+    // Transformers spell the one file that they were given in many ways.
+    return payload.sources.length === 1 && textOf(named) === null ? file : named;
+  };
   return new SourceMap({ ...payload, sourceRoot: "", sources: payload.sources.map(resolve) });
 }
 
@@ -67,13 +68,14 @@ function sourceLines(file, script, ranges, mapUrl) {
     return own.map((range) => [file, at(range.startOffset)[0] + 1]);
   }
   const end = script.lastIndexOf("sourceMappingURL=");
-  return ranges.flatMap(({ startOffset, endOffset }) => {
+  const entered = ranges.flatMap(({ startOffset, endOffset }) => {
     const [line, column] = at(startOffset);
     const entry = map.findEntry(...at(endOffset - 1));
     // Code that the transform added has no mapping of its own, only that of what comes before it.
     const inside = entry.generatedLine > line || (entry.generatedLine === line && entry.generatedColumn >= column);
     return inside && entry.originalSource && endOffset <= end ? [[entry.originalSource, entry.originalLine + 1]] : [];
-  }).concat(map.payload.sources.map((source) => [source, 0]));
+  });
+  return [...entered, ...map.payload.sources.map((source) => [source, 0])];
 }
 
 function measure() {

@@ -1,7 +1,7 @@
 // A coverage provider for Vitest that only measures reach, so that none need be installed.
 import { createRequire } from "node:module";
 
-// Vitest transforms this file, which must not happen to the one that talks to V8.
+// This file is run from a copy, away from the others.
 const reach = createRequire(process.env.CLAIM_GATE_PROBE + "/")("./reach.cjs");
 const nothing = () => {};
 
