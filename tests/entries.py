@@ -1,5 +1,6 @@
 """Entries for tests of the ledger itself, which does not care how they were decided."""
 
+from phionyx_gate import gate
 from phionyx_gate.model.decision import Decision, Directive, Verdict
 from phionyx_gate.model.record import Call, Entry
 
@@ -31,7 +32,5 @@ def start_fix(project):
 
 def claim(project, text="Fixed the total", *, evidence="manual_repro", **caller):
     """A verdict of the real gate, without test runs. With `evidence="none"` it is a reject."""
-    from phionyx_gate import gate
-
     caller = gate.Caller(folder=project.root, **caller)
     return gate.verify_claim(text, evidence="added up a cart", evidence_type=evidence, run=False, caller=caller)

@@ -9,6 +9,7 @@ from typing import Any
 
 from phionyx_gate.decide.again import RULES_VERSION, decide_again
 from phionyx_gate.ledger.lookup import find_chain, scan_file
+from phionyx_gate.ledger.masking import MASK
 from phionyx_gate.ledger.scan import Scan
 from phionyx_gate.model.decision import Decision
 from phionyx_gate.model.record import Entry, Record, Totals
@@ -24,6 +25,8 @@ class Again(StrEnum):
     REPRODUCED = "reproduced"
     DIFFERS = "differs"
     RULES_CHANGED = "rules changed"
+    MASKED = "masked"
+    """Another decision, on facts that lost a secret when they were stored."""
 
 
 @dataclass(frozen=True)
@@ -119,14 +122,15 @@ def _replay(name: str, scan: Scan, last: int) -> Replay:
 
 
 def _decide_again(entry: Entry) -> tuple[Again | None, Decision | None]:
-    otherwise = Again.DIFFERS if entry.rules_version == RULES_VERSION else Again.RULES_CHANGED
     try:
         now = decide_again(entry)
+        if now is None or _gist(now) == _gist(entry.decision):
+            return Again.REPRODUCED if now else None, None
     except LookupError:  # The rules ask for a weight or threshold that the recorded policy lacks.
-        return otherwise, None
-    if now is None:
-        return None, None
-    return (Again.REPRODUCED, None) if _gist(now) == _gist(entry.decision) else (otherwise, now)
+        now = None
+    if entry.rules_version != RULES_VERSION:
+        return Again.RULES_CHANGED, now
+    return Again.MASKED if MASK in repr(entry.facts) else Again.DIFFERS, now
 
 
 def _gist(decision: Decision) -> tuple[object, ...]:

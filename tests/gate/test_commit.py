@@ -1,0 +1,140 @@
+import os
+import shutil
+from datetime import UTC, datetime, timedelta
+
+import pytest
+from entries import TRACE, checkpoint, claim, start_fix
+
+from phionyx_gate import gate
+from phionyx_gate.gate.commit import Leave, check_commit
+from phionyx_gate.ledger.chain import Chain
+
+from scratch import SCRIPTS
+
+
+@pytest.fixture(autouse=True)
+def fixed(project, monkeypatch):
+    monkeypatch.setenv("PHIONYX_TRACE_ID", TRACE)
+    start_fix(project)
+
+
+def leave(project, *staged, minutes=0, **options):
+    project.git("add", "--", *staged or ["."])
+    return check_commit(project.root, now=datetime.now(UTC) + timedelta(minutes=minutes), **options).leave
+
+
+def command(project, *flags, **options):
+    return project.run(SCRIPTS / "phionyx-pipeline-check-gate", *flags, **options)
+
+
+def admit(project):
+    caller = gate.Caller(folder=project.root)
+    decision = gate.verify_message("I could not fix it.", run=False, caller=caller).entry.decision
+    assert decision.directive == "pass"
+
+
+def test_a_reject_holds_until_a_claim_of_success_passes(project):
+    claim(project, evidence="none")
+    Chain(project.root, TRACE).append(checkpoint())
+    admit(project)
+    assert leave(project) is Leave.REFUSED
+    claim(project)
+    assert leave(project) is Leave.VERIFIED
+
+
+def test_an_admission_vouches_for_nothing(project):
+    admit(project)
+    assert leave(project) is Leave.UNKNOWN
+
+
+def test_an_old_reject_holds_only_for_the_very_content(project):
+    project.append("README.md", "Fixed.\n")
+    claim(project, evidence="none")
+    project.append("README.md", "Really.\n")
+    assert leave(project, minutes=31) is Leave.REFUSED
+    project.edit("cart.py", "sum(prices)", "sum(prices, 0)")
+    assert (leave(project, minutes=29), leave(project, minutes=31)) == (Leave.REFUSED, Leave.UNKNOWN)
+
+
+def test_a_reject_does_not_hold_up_other_files(project):
+    claim(project, evidence="none")
+    project.edit("stock.py", "1", "2")
+    assert leave(project, "stock.py") is Leave.UNKNOWN
+
+
+def test_in_monitor_mode_a_reject_only_warns(project):
+    project.write("phionyx.toml", 'mode = "monitor"\n')
+    project.git("add", "phionyx.toml")
+    project.git("commit", "-m", "Only monitor")
+    claim(project, evidence="none")
+    assert leave(project) is Leave.UNKNOWN
+
+
+def test_a_pass_covers_source_and_tests_as_they_were_verified(project):
+    odd = [os.fsdecode(b"caf\xe9.py"), "token=abc123.py"]
+    for path in odd:
+        project.write(path, "PRICE = 1\n")
+    project.remove("stock.py")
+    claim(project)
+    project.append("README.md", "More.\n")
+    assert leave(project) is Leave.VERIFIED
+    project.write(odd[0], "PRICE = 2\n")
+    assert (leave(project, "README.md"), leave(project, "README.md", working_tree=True)) == (
+        Leave.VERIFIED,
+        Leave.UNKNOWN,
+    )
+    project.write("tests/test_cart.py", "def test_total(): ...\n")
+    project.git("add", ".")
+    assert check_commit(project.root).details == (odd[0], "tests/test_cart.py")
+
+
+def test_a_file_outside_the_change_was_verified_as_in_the_base(project):
+    claim(project)
+    project.edit("stock.py", "1", "2")
+    assert leave(project) is Leave.UNKNOWN
+    project.commit()
+    project.edit("stock.py", "2", "1")
+    assert leave(project) is Leave.VERIFIED
+
+
+def test_a_broken_chain_refuses_until_a_claim_passes_and_a_missing_one_does_not(project):
+    chain = Chain(project.root, TRACE)
+    claim(project)
+    chain.path.write_text(chain.path.read_text().replace("total", "tota1"))
+    assert leave(project) is Leave.REFUSED
+    chain.append(checkpoint())
+    assert leave(project) is Leave.REFUSED
+    claim(project)
+    assert leave(project) is Leave.VERIFIED
+    shutil.rmtree(chain.path.parent)
+    assert leave(project) is Leave.UNKNOWN
+
+
+def test_the_command_writes_nothing(project, tmp_path, monkeypatch):
+    def files():
+        return {path: path.stat().st_mtime_ns for path in tmp_path.rglob("*")}
+
+    monkeypatch.delenv("PHIONYX_TRACE_ID")
+    before = files()
+    assert [command(project, *flags).returncode for flags in ([], ["--strict"])] == [2, 1]
+    assert files() == before
+    claim(project)
+    before = files()
+    assert [command(project, "--mode", mode).returncode for mode in ("pre-commit", "pre-tool")] == [0, 0]
+    assert files() == before
+
+
+def test_git_shows_the_refusal_and_how_to_go_on(project):
+    (project.root / ".git/hooks/pre-commit").symlink_to(SCRIPTS / "phionyx-pipeline-check-gate")
+    claim(project, "Fixed the \x1b[2J total", evidence="none")
+    refused = project.run("git", "commit", "-am", "Fix")
+    assert refused.returncode and "\x1b" not in refused.stderr
+    assert "no-evidence" in refused.stderr and "verify-claim" in refused.stderr
+    claim(project)
+    project.git("commit", "-am", "Fix")
+
+
+@pytest.mark.parametrize(("flags", "folder"), [(["--mode", "later"], ""), ([], "../home")])
+def test_a_bad_call_exits_3(project, flags, folder):
+    done = command(project, *flags, folder=folder)
+    assert done.returncode == 3 and "fix:" in done.stderr and "Traceback" not in done.stderr
