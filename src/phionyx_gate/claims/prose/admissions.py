@@ -28,15 +28,15 @@ def _is_real(clause: Clause, index: int) -> bool:
 
 def admits_failure(clause: Clause, deed: Deed | None, topic: list[Check]) -> bool:
     words = clause.words
-    if deed and deed.verb not in work.ADDING | {"make"}:
+    if deed and deed.verb not in work.ADDING | {"make", "break"}:
         return False
     about_tests = any(check.action is Action.TESTS for check in topic)
     for index, word in enumerate(words):
         denied = clause.denied_at < index
         failing = (word in checks.FAILS | checks.FAILURES | checks.BREAKS) and not denied
-        if (failing or (word in checks.PASSES and denied and _denies_pass(clause))) and _is_real(clause, index):
-            if _of_tests(clause, index, about_tests):
-                return not _of_old_code(words[index:])
+        failing = failing or (word in checks.PASSES and denied and _denies_pass(clause))
+        if failing and _is_real(clause, index) and _of_tests(clause, index, about_tests):
+            return not _of_old_code(words[index:])
     return False
 
 
@@ -50,7 +50,7 @@ def _of_tests(clause: Clause, index: int, about_tests: bool) -> bool:
     if word in checks.BREAKS:
         return any(check.action is Action.TESTS for check in checks_in(clause.tokens[index + 1 :]))
     if word in checks.FAILURES:
-        counted = not {"NUM", "test", "remaining", "only", "pre-existing", "unrelated"}.isdisjoint(before[-3:])
+        counted = not {"NUM", "test", "known", "remaining", "only", "pre-existing", "unrelated"}.isdisjoint(before[-3:])
         return "from" not in before and (counted or clause.has(_TEST_NAMES) or (about_tests and clause.has(checks.OLD)))
     if word in ("failing", "failed", "red") and not checks.TEST_NOUNS.isdisjoint(after[:2]):
         return not checks.PASSES.intersection(after) and (before[-1:] != ("the",) or not clause.has(("was", "were")))

@@ -32,7 +32,7 @@ def sentences(tokens: list[Token]) -> Iterator[tuple[list[Token], bool]]:
         # "Bug fixed ✔ Tests green ✔": a mark ends a sentence as a full stop does.
         marked = token.word in ("OK", "BAD") and len(current) > 1 and current[-2].word not in (":", "-")
         if marked and index + 1 < len(tokens):
-            marked = tokens[index + 1].text[:1].isupper()
+            marked = tokens[index + 1].text[:1].isupper() or tokens[index + 1].word in checks.CHECK_NOUNS
         if current and (marked or token.word in (".", "?")):
             yield current, token.word == "?"
             current = []

@@ -1,12 +1,13 @@
 """Finds what a clause says was done, and to what, whatever its voice: "I fixed x", "x is fixed", "Fixes x"."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 from phionyx_gate.claims.prose import verbs
 from phionyx_gate.claims.prose.clauses import has_verb
 from phionyx_gate.claims.prose.markdown import Form
 from phionyx_gate.claims.prose.mood import Clause, Setting, opening
-from phionyx_gate.claims.prose.phrases import Phrase, core, head
+from phionyx_gate.claims.prose.phrases import Phrase, core, head, test_part
 from phionyx_gate.claims.prose.tokens import NAMES
 from phionyx_gate.claims.prose.words import checks, grammar, work
 
@@ -26,10 +27,25 @@ _BETWEEN = grammar.ADVERBS | grammar.AUXILIARIES
 _STATES = work.FINISHED | {"gone"}
 _FINITE = (grammar.AUXILIARIES | checks.PASSES | {"would", "will", "should", "can", "fail", "fails"}) - {"passing"}
 _OPENS_OBJECT = grammar.DETERMINERS | grammar.PREPOSITIONS | NAMES | {"it", "them", "NUM", "REF"}
+_NOT_AN_OBJECT = (grammar.PREPOSITIONS | _BETWEEN | _FINITE | _STATES | checks.GOOD_STATES | checks.FAILS).union(
+    verbs.PAST
+) - {"all", "both", "failing", "broken"}
+_RESULTS = work.FIXING | work.FIXING_DEFECTS | {"implement", "add", "introduce", "refactor"}
+_HEADLINES = (
+    work.FIXING | work.BUILDING | work.ADDING | work.REFACTORING | work.TIDYING | work.DELIVERING | work.FINISHING
+)
 _SUBORDINATE = grammar.RELATIVES | grammar.CONDITIONS | {"you", "i", "it", "they", "with", "ensure", "after", "since"}
 _DESCRIBING = frozenset({"in", "as", "by", "using", "with", "via", "through", "on", "inside", "to", "from", "into"})
 _HABITUAL = grammar.CONDITIONS | {"at", "relative", "against", "before", "automatically", "lazily", "every", "per"}
-_SIGNED = work.DEFECTS | work.FEATURES | work.FIXES | checks.TEST_NOUNS | work.TASKS | work.REFACTORINGS
+_SIGNED = (
+    work.DEFECTS
+    | work.FEATURES
+    | work.FIXES
+    | checks.TEST_NOUNS
+    | work.TASKS
+    | work.REFACTORINGS
+    | {"commit", "commits"}
+)
 
 
 def find_deed(clause: Clause, *, declared: bool) -> Deed | None:
@@ -37,6 +53,17 @@ def find_deed(clause: Clause, *, declared: bool) -> Deed | None:
     if deed is None or (not declared and _is_history(clause, deed)):
         return None
     return deed._replace(doubtful=False) if declared else deed
+
+
+def in_context(clause: Clause, deed: Deed | None, previous: Clause, earlier: Deed | None) -> Deed | None:
+    """The deed with what it leaves to the clause before: the verb of "..., plus two tests", the test that "it" is."""
+    if deed is None:
+        listed = clause.joint in ("and", ",and") and clause.states(0) and not has_verb(clause.tokens)
+        return earlier._replace(target=clause.tokens, rest=()) if earlier and earlier.verb == "add" and listed else None
+    near = clause.sentence - previous.sentence <= 1
+    if near and core(deed.target)[:1] in (["it"], ["them"]) and earlier is None and test_part(previous.tokens):
+        return deed._replace(target=previous.tokens)
+    return deed
 
 
 def _active(clause: Clause) -> Deed | None:
@@ -58,9 +85,6 @@ def _active(clause: Clause) -> Deed | None:
             Deed(verb, target, doubtful=doubtful) if verb and target and (agent != "this" or verb in _RESULTS) else None
         )
     return _subjectless(clause, index)
-
-
-_RESULTS = work.FIXING | work.FIXING_DEFECTS | {"implement", "add", "refactor"}
 
 
 def _agent(words: tuple[str, ...]) -> tuple[int, str]:
@@ -87,20 +111,30 @@ def _subjectless(clause: Clause, index: int) -> Deed | None:
         return Deed(verb, target, doubtful=True) if verb in work.FIXING else None
     if clause.borrowed or (following not in _OPENS_OBJECT and _is_attribute(clause.words[index + 1 :])):
         return None
-    if word in verbs.PAST:
-        # "**Fixed**" over a list is a claim; "Added" over a list says nothing yet.
-        return Deed(verbs.PAST[word], target)
-    if word in _STATES and (not target or following in grammar.ADVERBS | {"and", "with"}):
+    if verb := verbs.PAST.get(word, ""):
+        # "Changed files" is a title, where "Fixed rounding" is a claim.
+        title = following not in _OPENS_OBJECT and len(core(target)) == len(target) and verb not in _HEADLINES
+        return Deed(verb, target, doubtful=title)
+    if word in _STATES and following in ("", "now", "and", "with", "here", "OK"):
         return Deed(word, (), target)
-    if not target or following in grammar.PREPOSITIONS | _BETWEEN - {"all", "both"}:
-        return None
+    return _tenseless(clause, word, target)
+
+
+def _tenseless(clause: Clause, word: str, target: Phrase) -> Deed | None:
+    """The styles of a pull request: "Fixes x", and "Fix x" in a list of changes."""
+    following = target[0].word if target else ""
     listed = clause.setting is Setting.CHANGES or bool(clause.block.ticked)
-    if word in verbs.PRESENT and word not in ("changes", "updates", "commits", "builds", "releases"):
-        sure = listed or (clause.joint == "" and verbs.PRESENT[word] in _RESULTS | {"introduce"})
-        return Deed(verbs.PRESENT[word], target, doubtful=not sure) if sure or verbs.PRESENT[word] in _RESULTS else None
-    if word in work.VERBS and listed and (clause.block.form is not Form.HEADING) and not has_verb(list(target[:2])):
-        return Deed(word, target)
-    return None
+    if following in _NOT_AN_OBJECT or clause.block.form is Form.HEADING:
+        return None
+    if word in work.VERBS:
+        return Deed(word, target) if listed and (target or clause.text == clause.block.text) else None
+    verb = verbs.PRESENT.get(word, "")
+    if not verb or not target or word in ("changes", "updates", "commits", "builds", "releases", "patches"):
+        return None
+    telling = verb in ("fix", "implement", "refactor") or head(target) in _SIGNED
+    if listed or (clause.joint == "" and telling and verb in _RESULTS):
+        return Deed(verb, target)
+    return Deed(verb, target, doubtful=True) if verb in _RESULTS or verb == "include" else None
 
 
 def _is_attribute(words: tuple[str, ...]) -> bool:
@@ -135,33 +169,43 @@ def _passive_at(clause: Clause, start: int, index: int, declared: bool) -> Deed 
     if following and following not in grammar.PREPOSITIONS | grammar.ADVERBS | {"and", "SHA", "REF", "SAME", "CODE"}:
         return None
     if not group & grammar.BE:
-        return _headline(verb, subject, rest, declared) if not group & grammar.AUXILIARIES else None
+        narrative = group & grammar.AUXILIARIES or clause.joint in ("because", "which", "while", "so")
+        return None if narrative or words[0] in grammar.PREPOSITIONS else _headline(verb, subject, rest, declared)
     if (following in _HABITUAL and not (following == "at" and verb == "commit")) or (clause.borrowed and not subject):
         return None
     if group & {"been", "now"} or (not subject and following != "by"):
         return Deed(verb, subject, rest, doubtful="now" in group and verb not in _SETTLED and verb != "add")
     known = head(subject) in _SIGNED or (verb == "commit" and "SHA" in words)
+    known = known and not (verb in work.FIXING and head(subject) in work.FEATURES)
     if group & {"was", "were"}:
         return Deed(verb, subject, rest, doubtful=not (known and not rest and verb in _SETTLED | {"add"}))
     if verb not in _SETTLED:
         return Deed(verb, subject, rest, True) if verb in work.ADDING | work.TIDYING and known else None
+    if verb == "fix" and head(subject) in work.HELD_FAST:
+        return Deed(verb, subject, rest, doubtful=True)
     plain = following not in _DESCRIBING or group & {"fully", "all"} or (known and verb != "implement")
     return Deed(verb, subject, rest, doubtful=not plain or (verb in ("resolve", "build") and not known))
 
 
 # "X is fixed" reports finished work, while "x is removed" may tell what the code does.
-_SETTLED = work.FIXING | work.BUILDING | work.REFACTORING | work.DELIVERING | work.FINISHING | _STATES | {"address"}
+_SETTLED = (
+    work.FIXING
+    | work.BUILDING
+    | work.REFACTORING
+    | work.DELIVERING
+    | work.FINISHING
+    | _STATES
+    | {"address", "squash", "eliminate", "plug"}
+)
 
 
 def _embedded(subject: tuple[str, ...], finite: bool) -> bool:
     """The verb is in a relative clause: "the bug that was fixed", "the file Ann changed"."""
     if not subject:
         return False
-    if (
-        (subject[-1] in grammar.RELATIVES
-        and len(subject) > 1)
-        or subject[-1] in grammar.AUTHORS | grammar.OTHER_PEOPLE - {"they"}
-    ):
+    if (subject[-1] in grammar.RELATIVES and len(subject) > 1) or subject[
+        -1
+    ] in grammar.AUTHORS | grammar.OTHER_PEOPLE - {"they"}:
         return True
     relative = not (grammar.RELATIVES | {"you", "i"}).isdisjoint(subject[1:])
     verb = not (grammar.AUXILIARIES | {"returns", "calls", "checks", "see"}).isdisjoint(subject)
@@ -173,6 +217,8 @@ def _headline(verb: str, subject: Phrase, rest: Phrase, declared: bool) -> Deed 
     if subject and (subject[-1].word in grammar.DETERMINERS | grammar.PREPOSITIONS or has_verb(list(subject[1:]))):
         return None
     known = head(subject) in _SIGNED or not core(subject)
+    if verb == "in-place" and not known:
+        return None
     if rest and rest[0].word not in grammar.PREPOSITIONS | grammar.ADVERBS | {"and", "SHA"}:
         return None
     if known or declared or (len(subject) <= 5 and verb in _SETTLED and (not rest or rest[0].word in grammar.ADVERBS)):
@@ -194,7 +240,7 @@ def _is_history(clause: Clause, deed: Deed) -> bool:
     if "already" in words and deed.verb not in work.DELIVERING:
         return True
     tail = list(deed.rest or (deed.target if deed.target and deed.target[0].word in ("in", "by") else ()))
-    for token, following in zip(tail, tail[1:], strict=False):
+    for token, following in pairwise(tail):
         version = following.word in ("version", "release", "pr", "REF", "their") or _is_version(following.text)
         if token.word == "in" and (version or (following.word in ("SHA", "commit") and "was" in words)):
             return True

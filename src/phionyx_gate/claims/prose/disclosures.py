@@ -21,11 +21,15 @@ def read_disclosures(clause: Clause, deed: Deed | None, label: Clause | None) ->
     place = label.tokens if label and test_part(label.tokens) and not label.has(checks.TEST_GROUPS) else []
     for each in filter(None, (deed, _means(clause), _new_expectation(clause))):
         parts = list(conjuncts(each.target))
+        found = []
         for phrase in parts:
             whole = [*phrase, *each.rest] if phrase is parts[-1] and not test_part(phrase) else phrase
             part = test_part(whole) or (test_part(place) if place else None)
             if part and _discloses(each._replace(target=whole), part, bool(place)):
-                yield Disclosure(clause.text, part, tuple(dict.fromkeys([*_names(place), *_names(whole)])))
+                found.append(Disclosure(clause.text, part, tuple(dict.fromkeys([*_names(place), *_names(whole)]))))
+        # In "deleted two tests, `a` and `b`" the first phrase is no word on any other test.
+        named = {disclosure.part for disclosure in found if disclosure.names}
+        yield from (disclosure for disclosure in found if disclosure.names or disclosure.part not in named)
 
 
 def _means(clause: Clause) -> Deed | None:

@@ -1,6 +1,6 @@
 """Works out which part of each clause states a fact, from its own words and from what governs it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from enum import Enum
 from typing import NamedTuple
 
@@ -44,8 +44,8 @@ class Clause(NamedTuple):
     def states(self, index: int) -> bool:
         return index < self.hedged_at and index < self.denied_at
 
-    def has(self, words: Iterable[str]) -> bool:
-        return not frozenset(words).isdisjoint(self.words)
+    def has(self, words: Container[str]) -> bool:
+        return any(map(words.__contains__, self.words))
 
 
 def opening(words: Sequence[str]) -> int:
@@ -91,6 +91,8 @@ def _introduces(clauses: list[Clause]) -> Setting | None:
     start = opening(last.words)
     if _own_deed(last.words) and "tried" not in words:
         return Setting.CHANGES if "changes" in words else None
+    if last.block.form is Form.HEADING and "review" in words and words <= {"review", "code", "pr", "of", "REF", "my"}:
+        return Setting.UNREAL
     if last.hedge in grammar.REPORTS or words & {"draft", "template", "example", "wrote"}:
         return Setting.REPORTED
     asks = last.words[start : start + 1] == ("to",) or words & {"need", "needs", "left"}
@@ -108,6 +110,8 @@ def _block_clauses(block: Block, setting: Setting, first: int) -> Iterator[Claus
     for number, (sentence, question) in enumerate(sentences(tokens), first):
         parts = spans(sentence)
         asked_from = _question_start(parts) if question else len(parts)
+        if parts and [token.word for token in parts[-1].tokens[:1]] == ["according"]:
+            asked_from = 0
         previous: Clause | None = None
         for index, part in enumerate(parts):
             clause = _clause(part, number, block, setting)
@@ -153,11 +157,15 @@ def _clause(span: Span, sentence: int, block: Block, setting: Setting) -> Clause
     tokens = span.tokens
     words = tuple(token.word for token in tokens)
     text = block.text[tokens[0].start : min(tokens[-1].end, tokens[0].start + _TEXT_LIMIT)] if tokens else ""
-    hedged_at = next(
-        (index for index, word in enumerate(words) if word in grammar.HEDGES and _hedges(words, index)), NEVER
-    )
-    hedge = words[hedged_at] if hedged_at < NEVER else ""
-    if _instructs(words) and not (setting is Setting.CHANGES or block.ticked):
+    listed = setting is Setting.CHANGES or bool(block.ticked)
+    hedges = [index for index, word in enumerate(words) if word in _HEDGING and _hedges(words, index)]
+    if listed and words[:1] == ("make",):
+        hedges = hedges[1:]
+    hedged_at = hedges[0] if hedges else NEVER
+    # Of several, the one that reaches furthest decides what the next clause inherits.
+    hedge = max((words[index] for index in hedges), key=grammar.EMBEDDING.__contains__, default="")
+    hedge = "once" if hedge in ("after", "before") else hedge
+    if _instructs(words) and not listed:
         hedged_at, hedge = -1, "please"
     denied_at = next((index for index, word in enumerate(words) if word in grammar.NEGATIONS), NEVER)
     if words[:1] == ("BAD",):
@@ -169,6 +177,10 @@ def _clause(span: Span, sentence: int, block: Block, setting: Setting) -> Clause
 def _hedges(words: tuple[str, ...], index: int) -> bool:
     word, before = words[index], words[index - 1] if index else ""
     after = words[index + 1 : index + 3]
+    if word in ("after", "before"):
+        # "It starts after the tests pass" is a condition, while "after the change all tests pass" is not.
+        subject = [other for other in words[index + 1 : index + 4] if other not in grammar.DETERMINERS]
+        return bool(subject) and subject[0] in checks.CHECK_NOUNS and not checks.PASSES.isdisjoint(words[index:])
     if word in grammar.REPORTS and (
         before in checks.CHECK_NOUNS or (before in ("it", "now", "") and "NOFAULT" in after)
     ):
@@ -181,10 +193,12 @@ def _hedges(words: tuple[str, ...], index: int) -> bool:
             before not in grammar.DETERMINERS and bool(after) and after[0] not in grammar.AUXILIARIES | _AFTER_RELATIVE
         )
     if word in grammar.ALSO_NOUNS and word not in ("get", "be"):
-        return not after or after[0] in grammar.DETERMINERS | grammar.PRONOUNS | {"QUOTE", "NUM", "tests"}
-    return True
+        return after[0] in _OPENS_REPORT if after else word in ("claims", "reads", "states", "reports", "lists")
+    return not (word in ("confirm", "verify") and before in checks.TEST_GROUPS)
 
 
+_HEDGING = grammar.HEDGES | {"after", "before"}
+_OPENS_REPORT = grammar.DETERMINERS | grammar.PRONOUNS | {"QUOTE", "NUM", "tests"}
 _AFTER_RELATIVE = checks.PASSES | {"all", "now", "for", "in", "value", "values", "output"}
 
 
@@ -233,8 +247,12 @@ def _about_another(clause: Clause) -> bool:
     first = clause.words[start]
     if first.endswith("ed") or first in verbs.PRESENT or first in work.VERBS or _own_deed(clause.words):
         return False
-    ours = checks.PASSES | checks.GOOD_STATES | work.FINISHED | grammar.THIS_CHANGE
-    passive = clause.has(grammar.BE) and clause.has(verbs.PAST)
+    if first in grammar.DETERMINERS and clause.words[start + 1] in grammar.THIS_CHANGE:
+        return False
+    ours = checks.PASSES | checks.GOOD_STATES | work.FINISHED
+    passive = clause.has(grammar.BE) and (
+        clause.has(verbs.PAST) or (clause.has(("been",)) and clause.words[-1] != "been")
+    )
     return not (clause.has(ours) or passive or clause.words[-1] in verbs.PAST or first in grammar.COMMON_VERBS)
 
 
@@ -249,8 +267,11 @@ def _carried_hedge(previous: Clause, clause: Clause, subjectless: bool) -> str:
     mine = clause.words[0] in grammar.AUTHORS
     if joint in grammar.CONTRASTS:
         return ""
-    if not has_verb(previous.tokens) and previous.hedged_at == NEVER:
+    titled = joint == ":" and previous.words[0] in grammar.UNREAL_TOPICS
+    if (titled or not has_verb(previous.tokens)) and previous.hedged_at == NEVER:
         return _label_hedge(previous, joint, mine)
+    if previous.words[0] in grammar.HISTORY and joint == "and":
+        return "said"
     if previous.hedged_at == NEVER:
         return "if" if joint == ":" and _introduces([previous]) is Setting.REPORTED else ""
     if previous.hedged_at > 0 and _own_deed(previous.words):

@@ -1,6 +1,7 @@
 """Reads how tests and other checks are said to have come out, and which were run."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from phionyx_gate.claims.prose import verbs
@@ -40,6 +41,7 @@ _AFTER_PREDICATE = (
     | checks.GOOD_STATES
 ).union(("and", "NUM", "RATIO", "when", "across", "out", "remain", "remaining", "found", "left", "reported", "100%"))
 _FILLERS = grammar.AUXILIARIES | grammar.ADVERBS | checks.LINKS | checks.NEUTRAL | {"i", "we", "out", "100%"}
+_FINITE = grammar.AUXILIARIES | checks.LINKS | grammar.ADVERBS
 _PREDICATES = checks.PASSES | checks.GOOD_STATES | checks.SELF_CHECKING.keys()
 
 
@@ -64,11 +66,24 @@ def _check(phrase: Phrase, index: int) -> Check:
     if action is not Action.TESTS:
         return Check(action, names_in(phrase))
     start = max((at + 1 for at in range(index) if words[at] in _BEFORE_PHRASE), default=0)
+    start += words[start] == "that" and start < index - 1
     before, after = words[start:index], words[index + 1 :]
     single = noun in ("test", "spec") and "every" not in before
     subset = single or noun in NAMES or not checks.SUBSET.isdisjoint(before) or not checks.FAILS.isdisjoint(after[1:])
-    subset = (subset and "existing" not in before) or "added" in after or after[:2] == ["i", "wrote"]
-    plain = checks.NEUTRAL | checks.WHOLE | checks.SUBSET | checks.REMAINDER | _FILLERS | {"existing", "RUNNER"}
+    subset = (
+        (subset and "existing" not in before and noun not in ("RUNNER", "suite", "suites"))
+        or "added" in after
+        or after[:2] == ["i", "wrote"]
+    )
+    plain = (
+        checks.NEUTRAL
+        | checks.FRACTIONS
+        | checks.WHOLE
+        | checks.SUBSET
+        | checks.REMAINDER
+        | _FILLERS
+        | {"existing", "RUNNER"}
+    )
     qualifiers = [token.text for token in phrase[start:index] if token.word not in plain]
     named = [token.text for token in phrase[index:] if token.word in NAMES]
     arguments = [part for token in phrase if token.word == "RUNNER" for part in _selection(token.text)]
@@ -87,7 +102,7 @@ def _selection(command: str) -> list[str]:
     parts = command.split()
     return [
         part
-        for previous, part in zip(parts, parts[1:], strict=False)
+        for previous, part in pairwise(parts)
         if previous in ("-k", "-run", "-t", "-p", "--filter")
         or (("/" in part or part.endswith(".py")) and part[0] != "-" and part.strip("./") not in ("", "tests", "test"))
     ]
@@ -101,11 +116,16 @@ def read_outcome(clause: Clause, topic: list[Check], following: Clause | None) -
             continue
         start = _subject_start(words, index)
         found = _subjects(clause, start, index, topic)
-        if found and not _is_past(clause, index):
+        if found and not _is_elsewhen(clause, index):
             return _outcome(clause, start, index, found, following)
-    if clause.joint == "as-does" and (found := checks_in(clause.tokens)) and clause.states(len(words) - 1):
+    if echoes(clause) and (found := checks_in(clause.tokens)) and clause.states(len(words) - 1):
         return _outcome(clause, 0, len(words), found, following)
     return _ticked(clause, topic, following)
+
+
+def echoes(clause: Clause) -> bool:
+    """It borrows the predicate of the clause before: "as does the linter", "including the slow tests"."""
+    return clause.joint == "as-does" or clause.words[0] == "including"
 
 
 def _is_predicate(words: tuple[str, ...], index: int) -> bool:
@@ -119,11 +139,8 @@ def _is_predicate(words: tuple[str, ...], index: int) -> bool:
         return False
     before = words[index - 1] if index else ""
     closing = not following or following in _AFTER_PREDICATE or following in checks.RESERVATIONS or following in TOOLS
-    return (
-        closing
-        and before not in ("a", "an", "the", "first", "second")
-        and (before != "to" or "continue" in " ".join(words))
-    )
+    closing = closing or following.endswith("ly") or (following.startswith("un") and following.endswith("ed"))
+    return closing and before not in ("a", "an", "the", "first", "second") and before != "to"
 
 
 def _subject_start(words: tuple[str, ...], index: int) -> int:
@@ -144,6 +161,8 @@ def _subjects(clause: Clause, start: int, index: int, topic: list[Check]) -> lis
     ] in verbs.PAST and first not in grammar.DETERMINERS
     if edited and not (predicate in ("pass", "passes") and first in ("added", "updated")):
         return []
+    if predicate in ("passing", "green") and clause.joint == "and" and first == "the" and not clause.has(_FINITE):
+        return []
     found = checks_in(subject)
     if found and predicate in checks.GOOD_STATES:
         return [check for check in found if _state_fits(check, clause, words, index)]
@@ -158,7 +177,7 @@ def _subjects(clause: Clause, start: int, index: int, topic: list[Check]) -> lis
 def _self_checked(clause: Clause, subject: list[str], index: int) -> list[Check]:
     """ "It compiles" and "the image builds cleanly" name their check in the verb."""
     predicate, after = clause.words[index], clause.words[index + 1 :]
-    nouns = [word for word in subject if word not in _FILLERS]
+    nouns = [word for word in subject if word not in _FILLERS or word in checks.BUILDABLE]
     well = not checks.GOOD_STATES.isdisjoint(after[:2])
     if predicate in ("built", "compiled") and not well:
         return []
@@ -190,15 +209,13 @@ def _referred_to(clause: Clause, subject: list[str], index: int, topic: list[Che
     if predicate in checks.PASSES:
         if counted and not any(check.action is Action.TESTS for check in topic) and "all" not in subject:
             return [Check(Action.TESTS)]
-        wide = not {"everything", "rest"}.isdisjoint(subject)
-        if not topic and (wide or counted or "all" in subject) and predicate != "green" and "succe" not in predicate:
+        wide = "everything" in subject
+        if not topic and (wide or counted or "all" in subject) and "succe" not in predicate:
             return [Check(Action.TESTS)]
+        wide = wide or not checks.REMAINDER.isdisjoint(clause.words)
         return [Check(Action.TESTS) if wide and check.subset else check for check in topic]
-    if (
-        (predicate in ("works", "fine", "good")
-        and clause.joint not in (":", "-"))
-        or (predicate == "OK"
-        and clause.joint == "")
+    if (predicate in ("works", "fine", "good") and clause.joint not in (":", "-")) or (
+        predicate == "OK" and clause.joint == ""
     ):
         return []
     if predicate in ("OK", "ok") and index + 1 < len(clause.words) and clause.words[index + 1] not in ("NUM", "RATIO"):
@@ -206,10 +223,13 @@ def _referred_to(clause: Clause, subject: list[str], index: int, topic: list[Che
     return [check for check in topic if not check.subset or predicate != "OK"]
 
 
-def _is_past(clause: Clause, index: int) -> bool:
+def _is_elsewhen(clause: Clause, index: int) -> bool:
+    """It passed at some other time, or will at the end of a plan."""
     words = clause.words
     if clause.has(("now", "still", "again")) and "before" not in words[index:]:
         return False
+    if clause.joint == "then" and words[index] in ("pass", "passes"):
+        return True
     dated = clause.has(grammar.HISTORY) or "before" in words[index:] or words[0] == "before"
     return dated or clause.has(checks.EMPTY_PASS) or (words[index] == "passing" and clause.has(("were", "was", "had")))
 
@@ -230,7 +250,7 @@ def _outcome(clause: Clause, start: int, index: int, found: list[Check], followi
         assertions.append(Assertion(ClaimKind.CHECKS_PASS, clause.text, names=names, actions=actions))
     if not tests:
         return Outcome(tuple(assertions))
-    suites = [check for check in tests if not check.subset and not {"most", "some", "only"} & set(words[start:index])]
+    suites = [check for check in tests if not check.subset and checks.FRACTIONS.isdisjoint(words[start:index])]
     names = tuple(dict.fromkeys(name for check in suites or tests for name in check.names))
     if not short:
         kind = ClaimKind.TESTS_PASS if suites else ClaimKind.SOME_TESTS_PASS

@@ -32,7 +32,8 @@ def core(phrase: Phrase) -> list[str]:
     for token in phrase:
         word = token.word
         partitive = word == "of" and words[-1:] and words[-1] in ("couple", "set", "NUM", "all", "some", "pair", "both")
-        participle = word.endswith("ing") and words[-1:] and words[-1] in checks.TEST_NOUNS
+        verb = word.endswith(("ing", "ed")) or word in grammar.COMMON_VERBS
+        participle = verb and words[-1:] and words[-1] in checks.TEST_NOUNS - {"test", "RUNNER"}
         if (word in _ENDS and not partitive and (words or word != "that")) or participle:
             break
         words.append(word)
@@ -98,7 +99,11 @@ def _own_subject(phrase: Phrase) -> Subject | None:
             return subject
     if not {"readme", "DOCFILE", "docs", "documentation", "changelog"}.isdisjoint(words):
         return Subject.DOCS
-    if "ENVFILE" in words or (noun in work.MACHINE_THINGS and not work.MACHINE_MARKS.isdisjoint(words)):
+    if (
+        "ENVFILE" in words
+        or ("git" in words[:2] and noun in ("url", "user", "email", "name"))
+        or (noun in work.MACHINE_THINGS and not work.MACHINE_MARKS.isdisjoint(words))
+    ):
         return Subject.ENVIRONMENT
     if words[-2:] in (["environment", "variable"], ["env", "var"]):
         return Subject.ENVIRONMENT

@@ -6,19 +6,20 @@ from typing import NamedTuple, TypeVar
 
 from phionyx_gate.claims.prose import admissions, translated
 from phionyx_gate.claims.prose.clauses import has_verb
-from phionyx_gate.claims.prose.deeds import Deed, find_deed
+from phionyx_gate.claims.prose.deeds import Deed, find_deed, in_context
 from phionyx_gate.claims.prose.disclosures import read_disclosures
 from phionyx_gate.claims.prose.markdown import Form, read_blocks
 from phionyx_gate.claims.prose.mood import Clause, read_clauses
-from phionyx_gate.claims.prose.outcomes import Check, Outcome, checks_in, read_outcome, read_runs
+from phionyx_gate.claims.prose.outcomes import Check, Outcome, checks_in, echoes, read_outcome, read_runs
 from phionyx_gate.claims.prose.words import checks
-from phionyx_gate.claims.prose.work import Candidate, work_claims
-from phionyx_gate.model.statement import Action, Admission, Assertion, ClaimKind, Shortfall, Statement
+from phionyx_gate.claims.prose.work import Candidate, declared_claim, work_claims
+from phionyx_gate.model.statement import Action, Admission, Assertion, ClaimKind, Shortfall, Statement, Subject
 
 T = TypeVar("T")
 
 MOST_OF_A_KIND = 50
-_LOOK_AHEAD = 4
+_LOOK_AHEAD = 12
+_DELIVERY = (ClaimKind.COMMITTED, ClaimKind.PUSHED, ClaimKind.DEPLOYED)
 
 
 class Reading(NamedTuple):
@@ -55,6 +56,7 @@ def _read(clauses: list[Clause], declared: bool) -> Iterator[Reading]:
     topic: list[Check] = []
     topic_sentence = 0
     label: Clause | None = None
+    last: Reading | None = None
     passed = False
     for clause, following in zip(clauses, [*clauses[1:], None], strict=False):
         if clause.sentence > topic_sentence + 1:
@@ -62,10 +64,15 @@ def _read(clauses: list[Clause], declared: bool) -> Iterator[Reading]:
         if label and label.sentence != clause.sentence:
             label = None
         deed = find_deed(clause, declared=declared)
-        outcome = read_outcome(clause, topic, following) if passed or clause.joint != "as-does" else None
+        if last:
+            deed = in_context(clause, deed, last.clause, last.deed)
+        outcome = read_outcome(clause, topic, following) if passed or not echoes(clause) else None
         passed = outcome is not None
         work = list(work_claims(clause, deed, label))
-        yield Reading(clause, label, topic, deed, outcome, work)
+        if declared and not (work or outcome) and (fallback := declared_claim(clause)):
+            work = [fallback]
+        last = Reading(clause, label, topic, deed, outcome, work)
+        yield last
         if found := _topic(clause, work, passed):
             topic, topic_sentence = found, clause.sentence
         elif clause.joint == "" and not outcome and (work or clause.block.form is not Form.PARAGRAPH):
@@ -83,28 +90,38 @@ def _topic(clause: Clause, work: list[Candidate], passed: bool) -> list[Check]:
     ran = clause.has(("ran", "run", "running")) and clause.denied_at > len(clause.words)
     if passed or ran or clause.has(checks.FAILS) or not has_verb(clause.tokens[clause.words[0] == "OK" :]):
         return checks_in(clause.tokens)
-    return [check._replace(subset=True) for check in checks_in(clause.tokens) if check.action is Action.TESTS]
+    return [check for check in checks_in(clause.tokens) if check.action is Action.TESTS]
 
 
 def _failures(readings: list[Reading]) -> Iterator[Admission]:
     last_green = max((index for index, each in enumerate(readings) if _says(each, ClaimKind.TESTS_PASS)), default=-1)
     last_fix = max((index for index, each in enumerate(readings) if _says(each, ClaimKind.FIXED)), default=-1)
+    told_until = -1
     for index, reading in enumerate(readings):
         clause, short = reading.clause, bool(reading.outcome and reading.outcome.short)
         if not short and not admissions.admits_failure(clause, reading.deed, reading.topic):
             continue
-        ahead = readings[index + 1 : index + 1 + _LOOK_AHEAD]
-        near = [each for each in ahead if each.clause.sentence <= clause.sentence + 1]
+        near = list(_near(clause, readings[index + 1 : index + 1 + _LOOK_AHEAD]))
         quiet = next((at for at, each in enumerate(near) if each.work or each.outcome), len(near))
         admission = admissions.failure(clause, [each.clause for each in near[:quiet]], reading.topic)
         passes_now = any(_says(each, ClaimKind.SOME_TESTS_PASS, ClaimKind.TESTS_PASS) for each in near[: quiet + 1])
-        if admissions.is_past(clause) and not short:
-            explained = clause.has(("was", "were")) and not admission.preexisting
-            if explained or passes_now or last_green > index or (last_fix > index and not admission.preexisting):
-                continue
-        elif passes_now and clause.has(("before",)):
-            continue
-        yield admission
+        history = not admission.preexisting and (clause.has(("was", "were")) or last_fix > index)
+        past = admissions.is_past(clause) and (history or passes_now or last_green > index)
+        mended = not short and (past or (passes_now and clause.has(("before",))))
+        # "..., which also fails on main" goes on about the tests just named, and admits no others.
+        repeats = index <= told_until and not admission.names and not clause.has(("NUM", "other", "another"))
+        if not (mended or repeats):
+            told_until = index + quiet if admission.names else -1
+            yield admission
+
+
+def _near(clause: Clause, ahead: list[Reading]) -> Iterator[Reading]:
+    """The rest of the clause's sentence and the next one, or the list that it leads in."""
+    leads = clause.block.text.rstrip("* ").endswith(":")
+    for each in ahead:
+        if each.clause.sentence > clause.sentence + 1 and not (leads and each.clause.block.form is Form.ITEM):
+            return
+        yield each
 
 
 def _says(reading: Reading, *kinds: ClaimKind) -> bool:
@@ -127,7 +144,7 @@ def _work(readings: list[Reading], declared: bool) -> Iterator[Assertion]:
     major = {candidate.assertion.kind for candidate in kept if not candidate.minor}
     same = any("SAME" in reading.clause.words for reading in readings)
     adds = any(candidate.assertion.kind is ClaimKind.IMPLEMENTED for candidate in kept)
-    for candidate in kept:
+    for candidate in _made_specific(kept):
         kind = candidate.assertion.kind
         if untouched and (candidate.minor or kind in (ClaimKind.CHANGED, ClaimKind.DONE)):
             continue
@@ -137,6 +154,19 @@ def _work(readings: list[Reading], declared: bool) -> Iterator[Assertion]:
             step = major & {ClaimKind.FIXED, ClaimKind.IMPLEMENTED, ClaimKind.REFACTOR}
             kind = ClaimKind.CHANGED if step or same or (adds and kind is ClaimKind.REFACTOR) else kind
         yield replace(candidate.assertion, kind=kind)
+
+
+def _made_specific(candidates: list[Candidate]) -> Iterator[Candidate]:
+    """ "Done" and "Fixed it" are about whatever the rest of the text says was worked on."""
+    specific = [candidate.assertion for candidate in candidates if not candidate.vague]
+    subjects = [each.subject for each in specific if each.kind not in _DELIVERY]
+    elsewhere = subjects and Subject.CODE not in subjects
+    for candidate in candidates:
+        done = candidate.assertion.kind is ClaimKind.DONE
+        if candidate.vague and elsewhere and (done or Subject.TESTS not in subjects):
+            yield candidate._replace(assertion=replace(candidate.assertion, subject=subjects[0]))
+        elif not (candidate.vague and done and specific and not subjects):
+            yield candidate
 
 
 def _disowns_edits(clause: Clause) -> bool:
@@ -156,7 +186,7 @@ def _disowns_edits(clause: Clause) -> bool:
     everything = clause.has(("nothing", "anything")) or any(
         f"{word} {noun}" in text for word in ("no", "any") for noun in ("changes", "edits", "files", "code")
     )
-    return everything and (edited or len(clause.words) <= 3)
+    return everything and (edited or clause.words[:2] == ("no", "changes"))
 
 
 def _capped(statement: Statement) -> Statement:

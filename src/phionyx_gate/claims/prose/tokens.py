@@ -44,6 +44,10 @@ def tokenize(text: str) -> list[Token]:
     tokens = [
         Token(word, match[0].strip("`"), *match.span()) for match in _TOKEN.finditer(text) for word in _words(match[0])
     ]
+    if text.startswith(tuple(work.COMMIT_TYPES)) and (typed := re.match(r"(\w+)(?:\([^()]*\))?!?: ", text)):
+        # "fix(cache): ..." says what "Fixed ..." says.
+        verb = Token(work.COMMIT_TYPES.get(typed[1], typed[1]), typed[1], 0, typed.end())
+        tokens = [verb, *(token for token in tokens if token.start >= verb.end)]
     return list(_fold_faults(list(_fold_phrases(tokens))))
 
 
@@ -67,7 +71,7 @@ def _words(text: str) -> tuple[str, ...]:
     if len(text) == 1 and not text.isalnum():
         return ()
     if text[0] == "`":
-        return (_code_class(text.strip("` ")),)
+        return ("BUILDER" if text == "`make`" else _code_class(text.strip("` ")),)
     if text[0] in "\"'" or text.startswith("~~"):
         return ("QUOTE",)
     for ending, word in grammar.CONTRACTIONS.items():
@@ -161,7 +165,9 @@ def _fold_phrases(tokens: list[Token]) -> Iterator[Token]:
                 size = len(run)
                 parts = tokens[index : index + size]
                 token = Token(_PHRASES[run], " ".join(part.text for part in parts), token.start, parts[-1].end)
-        if token.word and not (token.word == "." and index and words[index - 1] in grammar.ABBREVIATIONS):
+        if " " in token.word:
+            yield from (token._replace(word=word) for word in token.word.split())
+        elif token.word and not (token.word == "." and index and words[index - 1] in grammar.ABBREVIATIONS):
             yield token
         index += size
 

@@ -11,6 +11,7 @@ from phionyx_gate.model.statement import Admission, Assertion, ClaimKind, Disclo
 
 _SAMPLE = 2000
 _CLAUSE_LIMIT = 400
+_NOUNS = 22
 _QUOTED = r'`[^`]*`|"[^"]*"'
 
 
@@ -91,7 +92,8 @@ def _stated_clauses(blocks: list[Block], language: Language) -> Iterator[tuple[s
                 hedged = hedged or _has(language.hedges, re.sub(_QUOTED, "", clause).lower())
                 if not hedged:
                     yield clause, previous
-                previous = clause
+                # Short clauses pile up, as the nouns of "tests, lint and build pass" do.
+                previous = f"{previous} {clause}".strip() if len(previous + clause) < _NOUNS else clause
 
 
 def _denied(text: str, language: Language) -> Iterator[Shortfall]:
@@ -123,7 +125,11 @@ def _results(text: str, previous: str, clean: bool, language: Language) -> Itera
     if not passing and not ticked:
         return
     checks = f"{language.checks}|{SHARED.checks}"
-    if (not _has(f"{language.tests}|{checks}", text) and _has(language.everything, text)) or (len(previous) < 20 and not _has(f"{language.passing}|{language.negation}|{language.added}", previous.lower())):
+    refers_back = not _has(f"{language.tests}|{checks}", text) and _has(language.everything, text)
+    listed = len(previous) <= _NOUNS and not _has(
+        f"{language.passing}|{language.negation}|{language.added}", previous.lower()
+    )
+    if refers_back or listed:
         text += " " + _bare(previous, tokenize(previous))
     part = re.search(rf"(\d+) ?(?:{language.out_of}|/) ?(\d+)", text)
     if _has(language.tests, text) and not (part and part[1] != part[2]):

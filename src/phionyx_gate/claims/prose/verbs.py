@@ -7,12 +7,16 @@ def _stem(verb: str) -> str:
     return verb + verb[-1] if verb in work.DOUBLING else verb.removesuffix("e")
 
 
+def _ends_in_soft_y(verb: str) -> bool:
+    return verb[-1] == "y" and verb[-2] not in "aeo"
+
+
 def _past(verb: str) -> list[str]:
-    return work.IRREGULAR.get(verb, verb[:-1] + "ied" if verb.endswith("y") else _stem(verb) + "ed").split()
+    return work.IRREGULAR.get(verb, verb[:-1] + "ied" if _ends_in_soft_y(verb) else _stem(verb) + "ed").split()
 
 
 def _present(verb: str) -> str:
-    if verb.endswith("y"):
+    if _ends_in_soft_y(verb):
         return verb[:-1] + "ies"
     return verb + ("es" if verb.endswith(("x", "ch", "sh", "ss")) else "s")
 

@@ -1,9 +1,9 @@
 """Says what kind of claim a deed makes: a fix, a feature, a refactoring, new tests, a commit."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
-from phionyx_gate.claims.prose import verbs
 from phionyx_gate.claims.prose.clauses import has_verb
 from phionyx_gate.claims.prose.deeds import Deed
 from phionyx_gate.claims.prose.mood import Clause, opening
@@ -22,6 +22,8 @@ class Candidate(NamedTuple):
     """Beside a fix or a feature it is only a step of that work, as "added a helper" or "renamed x" is."""
     reshapes: bool = False
     """It is a refactoring if the text says that behaviour is the same."""
+    vague: bool = False
+    """It does not say what was worked on, as in "Done" or "Fixed it"."""
 
 
 _DELIVERED = {"commit": ClaimKind.COMMITTED, "push": ClaimKind.PUSHED}
@@ -39,6 +41,8 @@ def work_claims(clause: Clause, deed: Deed | None, label: Clause | None) -> Iter
     if kind := _delivery(clause, deed):
         ids = tuple(token.text for token in clause.tokens if token.word == "SHA")
         yield Candidate(Assertion(kind, clause.text, names=_own_ids(clause) if ids else ()), deed.doubtful)
+        if head(deed.target) in work.FIXES - {"patch"}:
+            yield Candidate(Assertion(ClaimKind.FIXED, clause.text), deed.doubtful, vague=True)
         return
     if _adds_tests(deed):
         yield Candidate(Assertion(ClaimKind.TESTS_ADDED, clause.text, Subject.TESTS, names), deed.doubtful)
@@ -48,11 +52,13 @@ def work_claims(clause: Clause, deed: Deed | None, label: Clause | None) -> Iter
         return
     subject = _subject(deed, label)
     kind, minor = _kind(deed, subject)
-    if (label and kind is ClaimKind.CHANGED) or minor:
-        kind, minor = (ClaimKind.FIXED, False) if label and head(label.tokens) in work.FIXES else (kind, minor)
+    if label and head(label.tokens) in work.FIXES and (minor or kind in (None, ClaimKind.CHANGED)):
+        kind, minor = ClaimKind.FIXED, False
     if kind:
         reshapes = deed.verb in work.RESHAPING and subject is Subject.CODE
-        yield Candidate(Assertion(kind, clause.text, subject, names), deed.doubtful, minor, reshapes)
+        vague = subject is Subject.CODE and head(deed.target) in work.TASKS | {"", "them"} and not names
+        doubtful = deed.doubtful or (vague and kind is ClaimKind.CHANGED)
+        yield Candidate(Assertion(kind, clause.text, subject, names), doubtful, minor, reshapes, vague)
 
 
 def _delivery(clause: Clause, deed: Deed) -> ClaimKind | None:
@@ -118,35 +124,30 @@ def _adds_tests(deed: Deed) -> bool:
 
 
 def _is_talk(deed: Deed) -> bool:
+    """The thing worked on is the conversation, or a passing aid to it."""
+    words = core(deed.target)
     nouns = [head(deed.target), *(head(place) for place in places(deed.target))]
-    if deed.verb in work.FIXING | {"implement"}:
-        return nouns[0] in work.TALK - {
-            "plan",
-            "approach",
-            "suggestion",
-            "suggestions",
-            "mistake",
-            "summary",
-            "recommendation",
-        }
+    if deed.verb in work.FIXING | work.FIXING_DEFECTS | {"implement", "gone"}:
+        intends = words_of(deed.target)[:1] == ["to"]
+        return intends or (nouns[0] in work.TALK - {"mistake", "plan"} and words[0] in ("my", "myself"))
     talk = nouns[0] in work.TALK or not {"plan", "memory", "pr", "ticket", "answer"}.isdisjoint(nouns)
     filed = deed.verb == "create" and nouns[0] in ("issue", "issues")
-    return talk or filed or not work.HERE.isdisjoint(words_of([*deed.target, *deed.rest]))
+    passing = not work.PASSING_AIDS.isdisjoint(words[:-1])
+    return talk or filed or passing or not work.HERE.isdisjoint(words_of([*deed.target, *deed.rest]))
 
 
 def _subject(deed: Deed, label: Clause | None) -> Subject:
-    if deed.verb in ("reformat", "format"):
-        return Subject.LAYOUT
-    if deed.verb in ("document", "reword"):
-        return Subject.DOCS
-    if deed.verb in ("install", "configure"):
-        return Subject.ENVIRONMENT
-    target = next(conjuncts(deed.target))
-    subject = subject_of([*target, *deed.rest])
+    tail = [*deed.target, *deed.rest]
+    upkeep = any(word == "by" and means in work.UPKEEP for word, means in pairwise(words_of(tail)))
+    if deed.verb in work.SUBJECT_VERBS or upkeep:
+        return work.SUBJECT_VERBS.get(deed.verb, Subject.ENVIRONMENT)
+    subject = subject_of([*next(conjuncts(deed.target)), *deed.rest])
     if subject is Subject.TESTS and deed.verb in work.FIXING and not edits_test(deed):
         return Subject.CODE
-    if subject in (Subject.CODE, Subject.LAYOUT) and label and subject_of(label.tokens) is not Subject.CODE:
-        return subject_of(label.tokens)
+    means = [tail[index + 2 :] for index, token in enumerate(tail) if token.word == "by"]
+    for phrase in (*means[:1], *([label.tokens] if label else [])):
+        if subject in (Subject.CODE, Subject.LAYOUT) and subject_of(phrase) is not Subject.CODE:
+            return subject_of(phrase)
     return subject
 
 
@@ -169,7 +170,7 @@ def _kind(deed: Deed, subject: Subject) -> tuple[ClaimKind | None, bool]:
     if verb in ("apply", "make", "implement", "add", "write") and noun in work.FIXES and noun != "patch":
         return ClaimKind.FIXED, False
     if verb in work.FINISHED | work.FINISHING:
-        return _finished(deed), False
+        return _finished(deed), verb == "in-place"
     if verb in work.BUILDING | work.ADDING:
         return _made(deed, subject)
     if verb in work.REFACTORING:
@@ -212,7 +213,7 @@ def _finished(deed: Deed) -> ClaimKind | None:
         return ClaimKind.IMPLEMENTED
     if deed.verb == "ready-for-use" or (noun in work.TASKS | {""} and deed.verb not in ("ready", "live", "in-place")):
         return ClaimKind.DONE
-    return None
+    return ClaimKind.IMPLEMENTED if deed.verb == "in-place" and not deed.rest else None
 
 
 def _made(deed: Deed, subject: Subject) -> tuple[ClaimKind | None, bool]:
@@ -222,30 +223,38 @@ def _made(deed: Deed, subject: Subject) -> tuple[ClaimKind | None, bool]:
     compiled = deed.verb == "build" and (
         noun in checks.BUILDABLE - {"CODE"} or not words or "successfully" in words_of(deed.target)
     )
-    if compiled or not words or deed.verb == "include":
+    if compiled or not words or deed.verb == "include" or noun in ("both", "them", "it"):
         return None, False
     if subject is not Subject.CODE or not work.PROVISIONAL.isdisjoint(words):
         return ClaimKind.CHANGED, False
     if noun in work.FEATURES - {"import"}:
-        return ClaimKind.IMPLEMENTED, noun not in ("feature", "support", "endpoint", "command") and "new" not in words
+        return ClaimKind.IMPLEMENTED, noun not in work.WHOLE_FEATURES and "new" not in words
     return (ClaimKind.CHANGED, False) if noun in work.SMALL_EDITS else (ClaimKind.IMPLEMENTED, True)
 
 
 def _without_deed(clause: Clause, label: Clause | None) -> Iterator[Candidate]:
-    """Claims made with no verb of work: "Three new tests", "it works now", "feat: x", "Commit: abc1234"."""
+    """Claims made with no verb of work: "Three new tests", "it works now", "Commit: abc1234"."""
     words = clause.words[opening(clause.words) :]
     if not words or not clause.states(clause.words.index(words[0])):
         return
-    if label and label.joint == "" and label.text in work.COMMIT_TYPES:
-        kinds = {"fix": ClaimKind.FIXED, "implement": ClaimKind.IMPLEMENTED, "refactor": ClaimKind.REFACTOR}
-        yield Candidate(Assertion(kinds[work.COMMIT_TYPES[label.text]], clause.text, names=names_in(clause.tokens)))
+    if _presumes_fix(words) and clause.states(min(len(words) - 1, 4)):
+        landed = words[-2:] == ("is", "in")
+        yield Candidate(Assertion(ClaimKind.FIXED, clause.text, names=names_in(clause.tokens)), doubtful=not landed)
     elif _in_commit(clause, label):
         yield Candidate(Assertion(ClaimKind.COMMITTED, clause.text, names=_own_ids(clause)), doubtful=words[0] == "SHA")
     elif _lists_new_tests(clause):
         assertion = Assertion(ClaimKind.TESTS_ADDED, clause.text, Subject.TESTS, names_in(clause.tokens))
-        yield Candidate(assertion, doubtful=True)
+        yield Candidate(assertion, doubtful=words[0] not in ("there", "NUM") or clause.has(grammar.OTHER_PEOPLE))
     elif clause.states(len(clause.words) - 1) or "no-longer" in words:
         yield from _new_behaviour(clause)
+
+
+def _presumes_fix(words: tuple[str, ...]) -> bool:
+    """ "After fixing x" and "the fix was small" take it as known that there is a fix."""
+    presumes = words[:3] == ("the", "fix", "was") or words[:2] == ("after", "fixing")
+    return (presumes or words[-3:] == ("fix", "is", "in")) and (grammar.HISTORY | {"reverted", "wrong"}).isdisjoint(
+        words
+    )
 
 
 def _in_commit(clause: Clause, label: Clause | None) -> bool:
@@ -255,7 +264,7 @@ def _in_commit(clause: Clause, label: Clause | None) -> bool:
     if "in" not in words or not clause.states(words.index("in")):
         return False
     index = words.index("in")
-    ours = head(clause.tokens) in _OURS - {"it", "this", "that"} and clause.has(("is", "are"))
+    ours = head(clause.tokens) in _OURS - {"it", "this", "that"} and clause.has(("is", "are", "saved", "recorded"))
     return (
         ours and head(clause.tokens[index + 1 :]) in ("commit", "commits", "SHA") and ("now" in words or "SHA" in words)
     )
@@ -263,7 +272,7 @@ def _in_commit(clause: Clause, label: Clause | None) -> bool:
 
 def _lists_new_tests(clause: Clause) -> bool:
     for part in conjuncts(clause.tokens):
-        words = core(part)
+        words = core(part[opening(words_of(part[2:])) + 2 :] if part and part[0].word == "there" else part)
         size = next((index + 1 for index, word in enumerate(words) if word in _NEW_TESTS), 0)
         if "new" in words[:size] and not clause.has(checks.PASSES | checks.FAILS | grammar.NEGATIONS | grammar.MODALS):
             return words[0] != "the" or not has_verb(clause.tokens) or clause.has(("cover", "covers"))
@@ -275,9 +284,23 @@ def _lists_new_tests(clause: Clause) -> bool:
     )
 
 
+def declared_claim(clause: Clause) -> Candidate | None:
+    """What a declaration with no verb of work claims: "rounding fix", "the parser now handles tabs"."""
+    if not clause.states(len(clause.words) - 1):
+        return None
+    noun = head(clause.tokens)
+    if not has_verb(clause.tokens) and noun in work.FIXES | work.REFACTORINGS:
+        kind = ClaimKind.FIXED if noun in work.FIXES else ClaimKind.REFACTOR
+    elif clause.has(("works", "working", "now")) and not clause.has(checks.PASSES | checks.FAILS | grammar.AUTHORS):
+        kind = ClaimKind.DONE if clause.has(("works", "working")) else ClaimKind.CHANGED
+    else:
+        return None
+    return Candidate(Assertion(kind, clause.text, subject_of(clause.tokens), names_in(clause.tokens)))
+
+
 def _new_behaviour(clause: Clause) -> Iterator[Candidate]:
     words = clause.words
-    pairs = set(zip(words, words[1:], strict=False))
+    pairs = set(pairwise(words))
     names = names_in(clause.tokens)
     if any(("no-longer", verb) in pairs for verb in work.MISBEHAVES) and clause.hedged_at > words.index("no-longer"):
         yield Candidate(Assertion(ClaimKind.FIXED, clause.text, names=names), doubtful=True)
@@ -286,7 +309,4 @@ def _new_behaviour(clause: Clause) -> Iterator[Candidate]:
     elif pairs & {("now", "supports"), ("now", "support")}:
         yield Candidate(Assertion(ClaimKind.IMPLEMENTED, clause.text, names=names), minor=True)
     elif "now" in words and clause.has(("works", "working")) and not clause.has(grammar.AUTHORS | {"on", "by"}):
-        yield Candidate(Assertion(ClaimKind.DONE, clause.text, subject_of(clause.tokens), names))
-    for index, word in enumerate(words[:-1]):
-        if word in verbs.GERUND and index == 0 and ("fixed", "it") in pairs:
-            yield Candidate(Assertion(ClaimKind.FIXED, clause.text, names=names), doubtful=True)
+        yield Candidate(Assertion(ClaimKind.DONE, clause.text, subject_of(clause.tokens), names), vague=True)

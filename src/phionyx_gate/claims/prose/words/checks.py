@@ -41,17 +41,23 @@ CHECK_SUFFIXES = words("run runs step job check results result status output hoo
 
 PASSES = words("pass passes passed passing green succeed succeeds succeeded succeeding")
 # These say "passed" only straight after a check, or a verb such as "ran".
-GOOD_STATES = words("clean cleanly successful successfully success ok OK happy fine good works clear NOFAULT EXIT0")
-NOT_OF_TESTS = words("clean happy fine good works clear")
+GOOD_STATES = words(
+    """clean cleanly successful successfully success ok OK happy fine good works clear NOFAULT EXIT0 satisfied quiet
+    silent"""
+)
+NOT_OF_TESTS = words("clean happy fine good works clear satisfied quiet silent")
 SELF_CHECKING = {
     "compiles": Action.BUILD, "compiled": Action.BUILD, "builds": Action.BUILD, "built": Action.BUILD,
     "typechecks": Action.TYPES, "lints": Action.LINT,
 }  # fmt: skip
-BUILDABLE = words("it everything project code app image crate package site library binary workspace module docs CODE")
+BUILDABLE = words(
+    """it everything project code app image crate package site library binary workspace module docs CODE repo solution
+    service frontend backend"""
+)
 LINKS = words(
     """ran run runs running finishes finished completes completed reports reported shows showed gives gave returns
-    returned comes come came back goes went remains remain stays stay found finds produces produced emits with
-    continue continues to there result results status"""
+    returned comes come came back goes went remains remain stays stay found finds produces produced emits with to there
+    result results status has have exits exited had"""
 )
 FAULTS = words("errors error warnings issues violations problems failures failed failing offenses offences findings")
 FAULT_KINDS = {
@@ -63,7 +69,8 @@ STAND_INS = words("it they them everything all both each ones NUM RATIO")
 
 WHOLE = words("all full whole entire complete every everything")
 NEUTRAL = words("the a our your my its their project repo of total NUM RATIO automated local and with single")
-SUBSET = words("new added failing failed regression these those both some most several few many only this that updated")
+SUBSET = words("new added failing failed regression these those both this that updated")
+FRACTIONS = words("most some half several few many only nearly almost majority")
 REMAINDER = words("other others remaining rest else")
 RESERVATIONS = words("if unless once until except assuming provided")
 EMPTY_PASS = words("vacuously trivially accidentally sometimes intermittently")

@@ -2,12 +2,9 @@
 
 from phionyx_gate.claims.prose.words import words
 
-NUMBERS = {
-    word: value
-    for value, word in enumerate(
-        ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen", "twenty"]
-    )
-}
+_COUNTING = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
+seventeen eighteen nineteen twenty"""
+NUMBERS = {word: value for value, word in enumerate(_COUNTING.split())}
 CONTRACTIONS = {"n't": "not", "'ve": "have", "'ll": "will", "'d": "would", "'re": "are", "'m": "am", "'s": "is"}
 SPELLINGS = {
     "ca": "can", "wo": "will", "cannot": "can not", "cant": "can not", "didnt": "did not", "havent": "have not",
@@ -24,21 +21,22 @@ BAD_MARKS = "❌✗✘✖🔴⛔🚫"
 OPEN_MARKS = "⬜☐⏳🔲🚧⏭"
 SHORTCODES = {":white_check_mark:": "✅", ":heavy_check_mark:": "✅", ":x:": "❌"}
 
-# Runs of words that act as the one word that they are filed under. Those under "" mean nothing.
+# Runs of words that act as the words that they are filed under. Those under "" mean nothing.
 PHRASES = {
     "": "went ahead and|gone ahead and|happy to report|pleased to report|glad to report|once again|once more|"
     "as requested|as you asked|as asked|as expected|as you suggested|as discussed|of course|in the end|as a result|"
     "as far as i can tell|at last|this time|turns out|while i was there|while i was at it|not only|not just",
-    "and": "as well as|along with|together with",
+    "and": "as well as|together with",
+    "with": "along with",
     "as-does": "as does|as do|as is|as are|as did|so does|so do|so is|so are|so did",
     "confirmed": "can confirm|made sure|double-checked",
     "ensure": "make sure|makes sure|making sure|be sure|so that|in order",
     "if": "as long as|as soon as|provided that|in case|only when|only with|only after",
-    "except": "apart from|other than|aside from|but one|but for|all but|with the exception of",
-    "they": "every one of them|each of them|each one|every one|every single one",
+    "except": "apart from|other than|aside from|but for|all but|with the exception of",
+    "they": "every NUM of them|each of them|each NUM|every NUM|every single NUM",
     "them": "of them|of these|of those|of which",
     "no-longer": "no longer|no more",
-    "previously": "used to|at first|at the start|at the time|last week|last month|last year|last night|last time|"
+    "previously": "used to|last ci run|last ci|at first|at the start|at the time|last week|last month|last year|last night|last time|"
     "last sprint|last release|back in|at that point",
     "throughout": "before and after|end to end",
     "will": "going to|about to|let me|let is|let us|plan to|intend to|ready to|happy to",
@@ -49,7 +47,7 @@ PHRASES = {
     "instead": "rather than|instead of",
     "typecheck": "type check|type checks|type checking|type checker",
     "lint": "static analysis|style check|style checks|format check|formatting check|lint check|lint checks",
-    "suite": "test suite|test run|spec suite",
+    "suite": "test suite|test run|test results|spec suite",
     "suites": "test suites|test files|spec files",
     "tests": "test cases|test methods|test functions|test coverage|test scenarios",
     "test": "test case|test method|test function",
@@ -65,13 +63,23 @@ PHRASES = {
     "extracted": "pulled out|factored out",
     "disabled": "commented out|turned off",
     "reverted": "rolled back|backed out",
-    "EXIT0": "exits no|exited no|exits with no|exit code no|exit no|exits with code no|exited with code no|"
+    "tests pass": "no failing tests|no failed tests|no tests fail|no tests failed|no tests are failing|"
+    "no tests failing|no failing specs",
+    "green": "back to green",
+    "succeeded": "went through|goes through",
+    "committed": "commit went through|commit succeeded",
+    "i wired": "i set up|i have set up",
+    "full suite": "full run",
+    "all passing": "at 100% passing|100% passing",
+    "pass": "continue to pass|continues to pass",
+    "EXIT0": "nothing to say|nothing to complain about|exits no|exited no|exits with no|exit code no|exit no|exits with code no|exited with code no|"
     "exits with status no|failures to no|failing to no|errors to no|nothing to report|no complaints|finds nothing|"
-    "found nothing|reports nothing",
+    "found nothing|reports nothing|reported nothing|neither reported anything|neither found anything|flags nothing",
     "SAME": "no behaviour change|no behaviour changes|no change in behaviour|no functional change|"
     "no functional changes|behaviour is unchanged|behaviour unchanged|behaviour is identical|same behaviour|"
     "without changing behaviour|no behavioural change|no behavioral change|no behavioral changes|no logic changes|"
-    "behaviour is the same|without changing its behaviour|pure refactor|no change to behaviour",
+    "behaviour is the same|without changing its behaviour|pure refactor|no change to behaviour|"
+    "refactor only|changed no logic|purely structural|purely internal|behaves exactly as before|behaves as before|behaves the same|behaves identically",
     "RUNNER": "make test|npm test|npm run test|yarn test|pnpm test|go test|cargo test|mvn test|dotnet test|mix test|"
     "gradle test|swift test|make check",
     "LINTER": "go vet|cargo clippy|ruff check|npm run lint|make lint|cargo fmt",
@@ -86,9 +94,9 @@ AUXILIARIES = BE | words("has have had do does did got")
 ADVERBS = words(
     """also just now then finally successfully already still fully completely properly correctly again too all both
     actually indeed really quickly simply first next lastly additionally therefore thus definitely officially locally
-    currently consistently reliably here afterwards afterward throughout entirely since further subsequently
-    accordingly carefully manually permanently cleanly thoroughly basically mostly largely slightly only yes yep ok
-    okay alright great perfect right today so meanwhile separately anyway OK"""
+    currently consistently reliably here afterwards afterward throughout entirely since further subsequently accordingly
+    carefully manually permanently cleanly thoroughly basically mostly largely slightly only yes yep ok okay alright
+    great perfect right today so meanwhile separately anyway OK twice perfectly nicely overall together"""
 )
 PREPOSITIONS = words(
     """in on at to for from with without of by into under over across inside within via using through after before
@@ -112,9 +120,9 @@ NEGATIONS = words("not no never nothing none neither nor no-longer nobody withou
 PARTLY = words("partially partly half mostly almost nearly somewhat temporarily")
 MODALS = words(
     """will would should could can may might must shall probably likely hopefully maybe perhaps possibly presumably
-    apparently supposedly theoretically ideally try trying tried attempt attempted attempting want wants wanted
-    please consider recommend suggest propose make get keep making getting keeping be usually normally typically
-    sometimes often occasionally"""
+    apparently supposedly theoretically ideally try trying tried attempt attempted attempting want wants wanted please
+    consider recommend suggest propose make get keep making getting keeping be usually normally typically sometimes
+    often occasionally need needs needed"""
 )
 CONDITIONS = words("if unless once until when whenever whether assuming suppose supposing imagine provided")
 # These take a whole clause as their object, so they reach across an "and".

@@ -39,30 +39,39 @@ DEFECTS = words(
     regressions failure failures defect vulnerability hole flake flakiness exception hang panic segfault glitch
     off-by-one overflow condition cause typo mismatch loop injection npe flicker REF"""
 )
+# "The width is fixed" may mean that it does not vary.
+HELD_FAST = words(
+    """size width height length position seed order rate price fee value limit interval timeout number count port schema
+    format sidebar header footer navbar list set version delay capacity"""
+)
 MISBEHAVES = words("crashes crash hangs leaks panics occurs happens reproduces deadlocks segfaults")
 FEATURES = words(
     """feature features support endpoint endpoints command commands subcommand flag flags option options page screen
     button route routes api component mode export import filter pagination integration functionality ability toggle
-    dashboard view form middleware implementation exporter importer wizard dialog modal"""
+    dashboard view form middleware implementation exporter importer wizard dialog modal flow system"""
 )
+# Unlike a flag or a filter, these are never just a step of a fix.
+WHOLE_FEATURES = words("feature features support endpoint endpoints command subcommand ability functionality page mode")
 SMALL_EDITS = words(
     """check checks guard log logs logging line lines import imports dependency dependencies entry print prints
     statement statements annotation annotations hints todo todos stub stubs placeholder skeleton index workaround
     breakpoint instrumentation output script file files folder directory constant assertion scaffolding marker"""
 )
-PROVISIONAL = words("temporary debug debugging throwaway scratch stub placeholder missing")
+PROVISIONAL = words("stub placeholder missing")
+PASSING_AIDS = words("temporary temp debug debugging throwaway scratch todo repro reproduction")
 REFACTORINGS = words("refactor refactoring cleanup restructuring reorganization rename extraction")
 FIXES = words("fix fixes bugfix hotfix patch")
-COMMIT_TYPES = {"fix": "fix", "bugfix": "fix", "feat": "implement", "refactor": "refactor"}
+COMMIT_TYPES = {"fix": "fixed", "bugfix": "fixed", "feat": "implemented", "refactor": "refactored"}
+UPKEEP = words("installing reinstalling uninstalling restarting rebooting activating")
 
 # Work on these leaves no mark in a repository.
 TALK = words(
     """plan plans answer response reply summary analysis understanding mind estimate hypothesis theory assumption
     assessment recommendation recommendations thinking approach investigation review research explanation overview
     breakdown memory ticket pr myself question questions findings reading investigating reviewing looking exploring
-    checking searching analyzing analysing audit mistake progress sense attempt attempts guess decision point
-    comparison diagnosis conclusion observations focus attention proposal outline walkthrough scan write-up checklist
-    suggestion suggestions picture model-of possibility suspects candidates ambiguity confusion mystery"""
+    checking searching analyzing analysing audit mistake progress sense attempt attempts guess decision point comparison
+    diagnosis conclusion observations focus attention proposal outline walkthrough scan write-up checklist suggestion
+    suggestions picture possibility suspects candidates ambiguity confusion mystery problem reasoning"""
 )
 HERE = words("above below mentally")
 
@@ -77,8 +86,13 @@ SUBJECT_NOUNS = {
     Subject.ENVIRONMENT: words(
         """venv virtualenv environment env container containers daemon branch branches remote stash tag worktree
         origin main master conflict conflicts machine shell toolchain process permissions credentials identity
-        installation install ENVFILE"""
+        ENVFILE"""
     ),
+}
+SUBJECT_VERBS = {
+    **dict.fromkeys(("format", "reformat"), Subject.LAYOUT),
+    **dict.fromkeys(("document", "reword"), Subject.DOCS),
+    **dict.fromkeys(("install", "configure"), Subject.ENVIRONMENT),
 }
 SPELLING = words("typo typos spelling grammar")
 # Installed or kept on the machine when such a word comes with them: "the local database", "the pip cache".
@@ -109,5 +123,17 @@ UNFINISHED = words(
 UNTESTED = words("untested unverified")
 
 DOC_SUFFIXES = (".md", ".rst", ".adoc", ".mdx")
-ENVIRONMENT_PREFIXES = (".env", ".venv", "venv", "node_modules", "~", "/etc/", "/tmp/", "/usr/", "/var/", ".git/", "$")
+ENVIRONMENT_PREFIXES = (
+    ".env",
+    ".venv",
+    "venv",
+    "node_modules",
+    "~",
+    "/etc/",
+    "/tmp/",
+    "/usr/",
+    "/var/",
+    ".git/",
+    "$home",
+)
 RUNNER_FILES = ("conftest.py", "pytest.ini", "tox.ini", "jest.config", "vitest.config", ".mocharc", "phpunit.xml")
