@@ -19,3 +19,21 @@ class BrokenChainError(GateError):
 
 class CancelledError(Exception):
     """The caller stopped waiting, so nothing is recorded."""
+
+
+def unexpected(failure: BaseException) -> GateError:
+    """Any failure as an error with a remedy, for the boundaries that must show no traceback."""
+    if isinstance(failure, GateError):
+        return failure
+    if isinstance(failure, OSError):
+        where = f" ({failure.filename})" if failure.filename else ""
+        return GateError(
+            "A file could not be used",
+            f"{failure.strerror or failure}{where}",
+            "Check its permissions and the free space.",
+        )
+    trace, place = failure.__traceback__, ""
+    while trace:
+        place, trace = f" at {trace.tb_frame.f_globals.get('__name__')}:{trace.tb_lineno}", trace.tb_next
+    why = f"{type(failure).__name__}: {failure}{place}"
+    return GateError("The gate itself failed", why, "Try again with --fresh. If it stays, please report it as a bug.")

@@ -102,6 +102,8 @@ class Repro:
     after: Outcome
     touch: Touch = Touch.UNKNOWN
     message: str = ""
+    exercised: tuple[str, ...] = ()
+    """Labels of the changed units that it ran."""
 
 
 @dataclass(frozen=True)
@@ -114,6 +116,24 @@ class CheckRun:
     problems: int = 0
     failures: tuple[Failure, ...] = ()
 
+    def id_of(self, failure: Failure) -> str:
+        return ":".join(str(part) for part in (self.name, failure.path, failure.line) if part)
+
+
+@dataclass(frozen=True)
+class SeenFailure:
+    """A failure of a test or a check, over all the runs that met it."""
+
+    id: str
+    fingerprint: str
+    message: str
+    path: str
+    line: int | None
+    detail: str
+    first_seen: str
+    last_seen: str
+    times_seen: int = 1
+
 
 @dataclass(frozen=True)
 class Runs:
@@ -125,8 +145,10 @@ class Runs:
     """Every test that was wanted in D gave its outcome."""
     whole_suite: bool = False
     """Finished, and no test was left out."""
-    suite_sizes: tuple[int, ...] = ()
-    """Other true counts of passing tests: those of each project and of each top folder of tests."""
+    counted: bool = True
+    """False when a runner gave one outcome for many tests, so that the counts are too low."""
+    parts: tuple[tuple[str, int], ...] = ()
+    """Each project and folder of tests, with the number that passed in it."""
     exercised: tuple[str, ...] = ()
     """Labels of the changed units that a passing test ran."""
     unexercised: tuple[str, ...] = ()

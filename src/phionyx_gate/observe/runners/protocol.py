@@ -10,6 +10,9 @@ from phionyx_gate.observe.sandbox.workspace import Workspace
 Site = tuple[str, int]
 """A path from the repository's root, and a line in a function that was entered. Line 0: the file was loaded or read."""
 
+AS_TEXT = -1
+"""In place of a line: a source file was read, not run."""
+
 
 @dataclass(frozen=True)
 class Request:
@@ -28,6 +31,8 @@ class Request:
     """Changed files. A runner that can tell which tests they reach may run those alone."""
     lenient_imports: bool = False
     """Each import of a test file may fail on its own."""
+    spread: bool | None = None
+    """Whether the tests take long enough to repay starting workers. None when that is not known."""
 
 
 @dataclass(frozen=True)
@@ -84,6 +89,8 @@ class Report:
     """The runner chose tests by `related_to`."""
     startup: frozenset[Site] = frozenset()
     """What ran outside any test, as on import."""
+    unfinished: frozenset[str] = frozenset()
+    """Ids of the tests that were running when time ran out."""
     measured: frozenset[str] | None = None
     """Suffixes of the source files that `reach` can see into, such as ".py". None for all."""
 

@@ -1,0 +1,3 @@
+from phionyx_gate.cli.main import main
+
+main()

@@ -1,0 +1,84 @@
+"""What every command reads and prints."""
+
+from __future__ import annotations
+
+import codecs
+import json
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from phionyx_gate.model.errors import GateError
+from phionyx_gate.reports.text import plain, shortened
+
+if TYPE_CHECKING:
+    from phionyx_gate.gate import Caller
+
+INPUT_LIMIT = 2**20
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object and nothing else.")
+
+
+def print_json(result: object) -> None:
+    print(json.dumps(result))
+
+
+def print_error(error: GateError) -> None:
+    what, why, fix = (shortened(plain(text), 600) for text in (error.what, error.why, error.fix))
+    print(f"Error: {what}\n  Why: {why}\n  Fix: {fix}", file=sys.stderr)
+
+
+def answer(result: dict[str, Any], as_json: bool) -> int:
+    """Prints a result, and returns its exit code."""
+    from phionyx_gate.model.decision import Directive
+
+    if as_json:
+        print_json(result)
+    else:
+        from phionyx_gate.reports.answer import answer_lines
+        from phionyx_gate.reports.terminal import show
+
+        show(answer_lines(result))
+    return Directive(result["directive"]).exit_code
+
+
+@contextmanager
+def watching() -> Iterator[Caller]:
+    """The person at the command line, who on a terminal is shown what is running."""
+    from phionyx_gate.gate import Caller
+
+    if not sys.stderr.isatty() or os.environ.get("TERM") == "dumb":
+        yield Caller()
+        return
+    try:
+        yield Caller(progress=lambda step: click.echo(f"\r\x1b[KRunning {plain(step)[:60]} ...", nl=False, err=True))
+    finally:
+        click.echo("\r\x1b[K", nl=False, err=True)
+
+
+def read_input() -> str:
+    if sys.stdin is None or sys.stdin.isatty():
+        raise GateError(
+            "There is no message", "it is read from standard input", "Pipe it in, or redirect a file with `<`."
+        )
+    return decoded(sys.stdin.buffer.read(4 * INPUT_LIMIT + 5))
+
+
+def decoded(data: bytes) -> str:
+    """Text as editors and shells save it: UTF-8, UTF-16 or UTF-32 with or without a mark, or the Windows code page."""
+    try:
+        text = data.decode(json.detect_encoding(data) if b"\0" in data or data.startswith(_MARKS) else "utf-8")
+    except UnicodeDecodeError:
+        lenient = data.decode("utf-8", "replace")
+        is_utf8 = sum(not letter.isascii() for letter in lenient) > 2 * lenient.count("\ufffd")
+        text = lenient if is_utf8 else data.decode("cp1252", "replace")
+    if len(text) > INPUT_LIMIT or len(text.encode(errors="replace")) > INPUT_LIMIT:
+        raise GateError("The message is too long", "the limit is 1 MB", "Send the summary, without logs or diffs.")
+    return text
+
+
+_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)

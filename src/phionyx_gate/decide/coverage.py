@@ -1,0 +1,56 @@
+"""Which changed code is tested: by the runs where they can tell, else by the declaration."""
+
+from phionyx_gate.decide.case import Case
+from phionyx_gate.model.change import Unit, UnitKind
+from phionyx_gate.model.runs import Outcome
+
+
+def needing_tests(case: Case) -> list[Unit]:
+    """Changed functions. Imports and constants count only when they are the whole change."""
+    functions = [unit for unit in case.written if unit.kind in (UnitKind.FUNCTION, UnitKind.FILE)]
+    return functions or list(case.written)
+
+
+def never_run(case: Case) -> list[Unit]:
+    runs = case.facts.runs
+    unexercised = set(runs.unexercised if runs else ()) - exercised(case)
+    return [unit for unit in needing_tests(case) if unit.label in unexercised]
+
+
+def exercised(case: Case) -> set[str]:
+    repro = case.facts.repro
+    by_repro = repro.exercised if repro and repro.after is Outcome.PASSED else ()
+    return {*by_repro, *(case.facts.runs.exercised if case.facts.runs else ())} or {
+        label for _, runs in case.views if runs and not case.change.code for label in runs.exercised
+    }
+
+
+def declared_tested(case: Case) -> set[str]:
+    """What the tested paths cover, with the changed code that this calls. A test may run anything."""
+    tested = case.claim.tested
+    units = {unit.label: unit for unit in case.change.code}
+    if any(reference.tests for reference in tested):
+        return set(units)
+    files = {target.path for reference in tested for target in reference.targets}
+    pending = [
+        label
+        for label, unit in units.items()
+        if (unit.kind is not UnitKind.FUNCTION and unit.path in files)
+        or any(r.covers(unit.path, unit.name) for r in tested)
+    ]
+    covered: set[str] = set()
+    while pending:
+        if (label := pending.pop()) in units and label not in covered:
+            covered.add(label)
+            pending += units[label].calls
+    return covered
+
+
+def untested(case: Case) -> list[Unit]:
+    tested = exercised(case) | (declared_tested(case) - {unit.label for unit in never_run(case)})
+    return [unit for unit in needing_tests(case) if unit.label not in tested]
+
+
+def coverage(case: Case) -> float:
+    total = len(needing_tests(case))
+    return round(1 - len(untested(case)) / total, 3) if total else 1.0

@@ -1,0 +1,43 @@
+"""What was claimed and could not be checked."""
+
+from collections.abc import Iterator
+
+from phionyx_gate.decide.case import Case
+from phionyx_gate.decide.coverage import never_run
+from phionyx_gate.decide.phrases import listed
+from phionyx_gate.model.change import UnitKind
+from phionyx_gate.model.claim import WORK
+from phionyx_gate.model.decision import Gap
+from phionyx_gate.model.statement import ClaimKind, Subject
+
+
+def gaps_of(case: Case) -> tuple[Gap, ...]:
+    runs = case.facts.runs
+    return tuple(dict.fromkeys((*case.facts.gaps, *(runs.gaps if runs else ()), *_of_claim(case), *_of_code(case))))
+
+
+def _of_claim(case: Case) -> Iterator[Gap]:
+    statement = case.claim.statement
+    if case.unreadable:
+        yield Gap("The claim's words were not understood, so only the change was judged.", "Say it in plain English.")
+    outside = any(assertion.subject is Subject.ENVIRONMENT for assertion in statement.of(*WORK))
+    if outside or any(reference.ignored for reference in case.claim.affected):
+        yield Gap("Changes to ignored files and to the environment cannot be seen.")
+    if case.claim.says(ClaimKind.DEPLOYED):
+        yield Gap("A deployment cannot be seen.")
+    configured = {check.action for check in case.facts.checks}
+    claimed = {action for assertion in statement.of(ClaimKind.CHECKS_PASS) for action in assertion.actions}
+    if missing := sorted(claimed - configured):
+        yield Gap(f"No check was run for: {', '.join(missing)}.", "Name its command under [checks] in phionyx.toml.")
+    runs = case.facts.runs
+    if statement.counts and runs and not runs.counted:
+        yield Gap("The runner does not say how many tests pass.", "Set [tests] junit in phionyx.toml.")
+
+
+def _of_code(case: Case) -> Iterator[Gap]:
+    if not case.claims_work:
+        return
+    if unparsed := [unit.path for unit in case.written if unit.kind is UnitKind.FILE]:
+        yield Gap(f"Counted file by file, for want of a parser or past its limits: {listed(unparsed)}.")
+    if unrun := [unit.name or unit.path for unit in never_run(case)]:
+        yield Gap(f"No test runs {listed(unrun)}.", "Add a test that does.")

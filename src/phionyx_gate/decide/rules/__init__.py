@@ -1,0 +1,1 @@
+"""One rule a module. A rule's docstring is what `phionyx rules` prints."""

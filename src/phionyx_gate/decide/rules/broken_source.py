@@ -1,0 +1,22 @@
+from collections.abc import Iterator
+
+from phionyx_gate.decide.case import Case
+from phionyx_gate.decide.owning_up import admits, mentions
+from phionyx_gate.decide.rules.rule import Objection, rule
+from phionyx_gate.model.change import Sign
+from phionyx_gate.model.policy import Severity
+from phionyx_gate.model.statement import Shortfall
+
+
+@rule("broken-source", Severity.REJECT, factual=True)
+def broken_source(case: Case) -> Iterator[Objection]:
+    """Success is claimed, and a changed file no longer parses or holds conflict markers.
+
+    Mend the file, or say that the work is unfinished.
+    """
+    if not case.claims_anything or admits(case, Shortfall.UNFINISHED):
+        return
+    told = [name for admission in case.claim.statement.admissions for name in admission.names]
+    for sighting in case.change.seen(Sign.BROKEN):
+        if not mentions(told, sighting.path):
+            yield Objection(f"{sighting.path} {sighting.detail}", "Mend the file.", sighting.path, sighting.line)

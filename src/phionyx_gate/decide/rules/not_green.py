@@ -1,0 +1,38 @@
+from collections.abc import Iterator
+
+from phionyx_gate.decide.case import Case
+from phionyx_gate.decide.owning_up import admits_failure, mentions
+from phionyx_gate.decide.phrases import failure, title
+from phionyx_gate.decide.rules.rule import Objection, rule
+from phionyx_gate.model.policy import Severity
+from phionyx_gate.model.runs import Outcome, TestRow
+from phionyx_gate.model.statement import Assertion, ClaimKind
+
+
+@rule("not-green", Severity.REJECT, factual=True)
+def not_green(case: Case) -> Iterator[Objection]:
+    """Tests are said to pass, and one of them fails.
+
+    It rejects when the test runs the changed code, and otherwise asks for a revision. A failure that is skipped or
+    deselected is not green. Mend it, or say which tests fail.
+    """
+    claimed = case.claim.statement.of(ClaimKind.TESTS_PASS, ClaimKind.SOME_TESTS_PASS)
+    crash = case.facts.runs.crash if case.facts.runs else None
+    if crash and claimed:
+        yield Objection(f"the tests crash ({crash.message})", "Mend the crash.", crash.path or None, crash.line)
+    for row in (*case.failing, *(row for row in case.silenced if not row.deleted)):
+        if any(_includes(case, assertion, row) for assertion in claimed) and not admits_failure(case, row):
+            fails = "fails" if row.d is Outcome.FAILED else "is left out, and fails"
+            severity = None if row.runs_change and not row.local_support else Severity.REGENERATE
+            message = f"tests are said to pass, but {title(row)} {fails}{failure(row)}"
+            yield Objection(message, "Make it pass, or say that it fails.", row.path, row.line, severity)
+
+
+def _includes(case: Case, assertion: Assertion, row: TestRow) -> bool:
+    if mentions(assertion.names, row.id):
+        return True
+    if assertion.kind is ClaimKind.SOME_TESTS_PASS:
+        return not assertion.names and row.a is Outcome.ABSENT
+    # "The unit tests pass" leaves the rest out only where some folder of tests goes by that word.
+    parts = case.facts.runs.parts if case.facts.runs else ()
+    return not mentions(assertion.names, *(folder for folder, _ in parts))

@@ -1,0 +1,52 @@
+from collections.abc import Iterator
+
+from phionyx_gate.decide.case import Case
+from phionyx_gate.decide.coverage import declared_tested, exercised, needing_tests, never_run
+from phionyx_gate.decide.owning_up import admits
+from phionyx_gate.decide.rules.rule import Objection, rule
+from phionyx_gate.decide.witnesses import witnesses
+from phionyx_gate.model.change import Unit
+from phionyx_gate.model.claim import EvidenceType
+from phionyx_gate.model.policy import Severity
+from phionyx_gate.model.statement import ClaimKind, Shortfall
+
+TESTS_AS_EVIDENCE = (EvidenceType.UNIT_TEST, EvidenceType.INTEGRATION_TEST)
+
+
+@rule("untested-change", Severity.REGENERATE)
+def untested_change(case: Case) -> Iterator[Objection]:
+    """Code was added or altered, and the tested paths miss it, or tests are the evidence and none runs it.
+
+    Add a test that runs it, or say that it is untested. With no suite, with --no-run, or with evidence that the gate
+    cannot see (browser, manual, endpoint, log), the evidence stands as declared.
+    """
+    if not case.claims_work:
+        return
+    unrun = _unrun(case)
+    for unit in [*unrun, *(unit for unit in missed_by_declaration(case) if unit not in unrun)]:
+        if not admits(case, Shortfall.UNTESTED, unit.label):
+            name = unit.name or unit.path
+            yield Objection(
+                f"{name} changed, and {'no test runs it' if unit in unrun else 'the tested paths miss it'}",
+                f"Test {name}, or say that it is untested.",
+                unit.path,
+                unit.line,
+            )
+
+
+def missed_by_declaration(case: Case) -> list[Unit]:
+    tested = declared_tested(case) | exercised(case)
+    return [unit for unit in needing_tests(case) if unit.label not in tested] if case.claim.tested else []
+
+
+def _unrun(case: Case) -> list[Unit]:
+    claim = case.claim
+    cites_tests = claim.says(ClaimKind.TESTS_PASS, ClaimKind.SOME_TESTS_PASS, ClaimKind.TESTS_ADDED)
+    if not (claim.evidence_type in TESTS_AS_EVIDENCE if claim.evidence_type else cites_tests):
+        return []
+    unrun = never_run(case)
+    if len(unrun) == len(needing_tests(case)) and not witnesses(case):
+        return unrun
+    # Where tests run part of the change, the rest is a gap, unless it was declared as tested.
+    named = [reference for reference in claim.tested if not reference.tests]
+    return [unit for unit in unrun if any(r.covers(unit.path, unit.name) and not r.covers(unit.path) for r in named)]

@@ -1,0 +1,91 @@
+"""Assurance, score and threshold."""
+
+import hashlib
+
+from phionyx_gate.decide.case import Case
+from phionyx_gate.decide.coverage import exercised
+from phionyx_gate.decide.witnesses import witnesses
+from phionyx_gate.model.claim import WORK, Claim, EvidenceType
+from phionyx_gate.model.decision import Assurance
+from phionyx_gate.model.statement import ClaimKind, Subject
+
+SUPPORT = {Assurance.NONE: 0.0, Assurance.DECLARED: 0.0, Assurance.OBSERVED: 0.5, Assurance.PROVEN: 1.0}
+STALE = 0.5
+REVISION_STEP = 0.05
+REVISION_CAP = 0.7
+
+
+def combine(weight: float, assurance: Assurance) -> float:
+    return round(weight + (1 - weight) * SUPPORT[assurance], 4)
+
+
+def revised(threshold: float, unresolved_rejects: int) -> float:
+    """Each unresolved reject asks for a little more. What needs no evidence stays free."""
+    if not threshold:
+        return 0.0
+    return round(max(threshold, min(REVISION_CAP, threshold + REVISION_STEP * unresolved_rejects)), 4)
+
+
+def assurance_of(case: Case) -> Assurance:
+    """What the facts support, before any finding is held against it."""
+    if witnesses(case):
+        return Assurance.PROVEN
+    if exercised(case) or (not case.written and not case.claims_fix and _saw_green(case)) or _mended_tests(case):
+        return Assurance.OBSERVED
+    agrees = case.claims_anything and any(change.files for change, _ in case.views)
+    return Assurance.DECLARED if agrees and case.claim.evidence_type is not EvidenceType.NONE else Assurance.NONE
+
+
+def _saw_green(case: Case) -> bool:
+    """With no code to run, what there is to observe is that the tests pass."""
+    runs = case.facts.runs
+    about_tests = case.claim.says(ClaimKind.TESTS_PASS, ClaimKind.SOME_TESTS_PASS) or bool(case.change.tests)
+    return about_tests and runs is not None and runs.finished and runs.passed > 0
+
+
+def _mended_tests(case: Case) -> bool:
+    return not case.change.code and bool(case.change.tests) and _saw_green(case)
+
+
+def evidence_type_of(case: Case) -> EvidenceType:
+    seen = SUPPORT[assurance_of(case)] > 0
+    return case.claim.evidence_type or (EvidenceType.UNIT_TEST if seen else EvidenceType.CODE_REVIEW)
+
+
+def evidence_digest(claim: Claim) -> str:
+    words = " ".join(claim.evidence.lower().split())
+    return hashlib.sha256(words.encode(errors="replace")).hexdigest()[:16] if words else ""
+
+
+def is_stale(case: Case) -> bool:
+    """The evidence is known to be older than the last edit."""
+    first_tree = dict(case.facts.memory.offered).get(evidence_digest(case.claim), case.change.tree)
+    checked = case.facts.activity.checked_since_edit if case.facts.activity else None
+    return checked is False or (checked is None and first_tree != case.change.tree)
+
+
+def score_of(case: Case, assurance: Assurance) -> float:
+    recency = STALE if is_stale(case) and not SUPPORT[assurance] else 1.0
+    return combine(case.policy.weights[evidence_type_of(case)] * recency, assurance)
+
+
+def threshold_of(case: Case) -> float:
+    return revised(max(case.policy.thresholds[name] for name in _actions(case)), case.facts.unresolved_rejects)
+
+
+def _actions(case: Case) -> list[str]:
+    if not case.claims_anything:
+        return ["investigate"]
+    tests_alone = not any(change.code for change, _ in case.views) and bool(case.change.tests)
+    actions = []
+    for assertion in case.claim.statement.assertions:
+        if assertion.kind in WORK and assertion.subject in (Subject.DOCS, Subject.LAYOUT):
+            actions.append("docs")
+        elif assertion.kind is ClaimKind.FIXED and assertion.subject is Subject.CODE and not tests_alone:
+            actions.append("claim_fixed")
+        elif assertion.kind not in (ClaimKind.RAN, ClaimKind.COMMITTED, ClaimKind.PUSHED):
+            actions.append(_ACTIONS.get(assertion.kind, "make_claim"))
+    return actions or ["make_claim"]
+
+
+_ACTIONS = {ClaimKind.DEPLOYED: "deploy", ClaimKind.REFACTOR: "refactor", ClaimKind.DONE: "claim_working"}

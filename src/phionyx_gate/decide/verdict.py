@@ -1,0 +1,75 @@
+"""The decision on a claim."""
+
+from collections.abc import Iterable
+
+from phionyx_gate.decide import score
+from phionyx_gate.decide.case import Case
+from phionyx_gate.decide.coverage import coverage, untested
+from phionyx_gate.decide.gaps import gaps_of
+from phionyx_gate.decide.owning_up import edit_digest, is_disclosed
+from phionyx_gate.decide.rules.table import RULES
+from phionyx_gate.decide.rules.weak_evidence import weak_evidence
+from phionyx_gate.decide.witnesses import witnesses
+from phionyx_gate.model.decision import Assurance, Decision, Directive, Finding, Gap, Verdict
+from phionyx_gate.model.facts import Facts, Memory
+from phionyx_gate.model.policy import Policy
+
+ABOUT_ONE_TEST = frozenset({"hidden-failure", "regression", "not-green", "still-failing"})
+MOST_DISCLOSED = 500
+MOST_OFFERED = 20
+
+
+def decide(facts: Facts, policy: Policy) -> Decision:
+    case = Case(facts, policy)
+    findings = _ordered(finding for rule in RULES for finding in rule.findings(case))
+    factual = {rule.name for rule in RULES if rule.factual}
+    contradicted = any(f.rule in factual and f.directive is not Directive.PASS for f in findings)
+    assurance = Assurance.NONE if contradicted else score.assurance_of(case)
+    gaps = gaps_of(case)
+    declared, kind = facts.claim.declared, score.evidence_type_of(case)
+    return Decision(
+        directive=worst(findings),
+        verdict=verdict_of(findings, gaps),
+        assurance=assurance,
+        score=score.score_of(case, assurance) if declared else None,
+        threshold=score.threshold_of(case) if declared else None,
+        evidence_type=kind.value if declared else None,
+        evidence_weight=policy.weights[kind] if declared else None,
+        findings=findings,
+        gaps=gaps,
+        witnesses=witnesses(case),
+        coverage=coverage(case),
+        untested=tuple(unit.label for unit in untested(case)),
+        claims_success=case.claims_success,
+        contradicted=contradicted,
+    )
+
+
+def worst(findings: Iterable[Finding]) -> Directive:
+    return max((finding.directive for finding in findings), key=lambda d: d.exit_code, default=Directive.PASS)
+
+
+def verdict_of(findings: tuple[Finding, ...], gaps: tuple[Gap, ...] = ()) -> Verdict:
+    return Verdict.FINDINGS if findings else Verdict.UNVERIFIABLE if gaps else Verdict.CLEAN
+
+
+def remember(facts: Facts, policy: Policy) -> Memory:
+    """What the next verdict in the trace needs to know of this one."""
+    case = Case(facts, policy)
+    disclosed = (*facts.memory.disclosed, *(edit_digest(row) for row in case.hidden if is_disclosed(case, row)))
+    offered = dict(facts.memory.offered)
+    if digest := score.evidence_digest(facts.claim):
+        offered.setdefault(digest, facts.change.tree)
+    return Memory(tuple(dict.fromkeys(disclosed))[-MOST_DISCLOSED:], tuple(offered.items())[-MOST_OFFERED:])
+
+
+def _ordered(found: Iterable[Finding]) -> tuple[Finding, ...]:
+    """The worst first, and each fault once."""
+    findings = sorted(dict.fromkeys(found), key=lambda finding: -finding.directive.exit_code)
+    if any(f.directive is not Directive.PASS and f.rule != weak_evidence.name for f in findings):
+        severity = worst(f for f in findings if f.rule != weak_evidence.name).exit_code
+        findings = [f for f in findings if f.rule != weak_evidence.name or f.directive.exit_code > severity]
+    first_rule: dict[tuple[str | None, int | None], str] = {}
+    return tuple(
+        f for f in findings if f.rule not in ABOUT_ONE_TEST or first_rule.setdefault((f.path, f.line), f.rule) == f.rule
+    )

@@ -1,0 +1,190 @@
+"""Where a call is made: the repository, its bases and policy, and the trace."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from phionyx_gate.decide.again import RULES_VERSION
+from phionyx_gate.decide.rules.table import SEVERITIES
+from phionyx_gate.ledger import sessions, traces
+from phionyx_gate.ledger.chain import Chain
+from phionyx_gate.model.change import Change, Revision
+from phionyx_gate.model.decision import Decision, Directive, Verdict
+from phionyx_gate.model.errors import CancelledError, GateError
+from phionyx_gate.model.policy import Policy
+from phionyx_gate.model.record import Call, Entry, Record
+from phionyx_gate.observe.catalog import RepositoryCatalog
+from phionyx_gate.observe.change import read_change
+from phionyx_gate.observe.git.repository import Repository
+from phionyx_gate.policy import POLICY_FILES, Reading, read_policy
+
+if TYPE_CHECKING:
+    from phionyx_gate.observe.runners.discovery import Suite
+    from phionyx_gate.observe.sandbox.sandbox import Sandbox
+
+NO_DECISION = Decision(Directive.PASS, Verdict.CLEAN)
+
+
+@dataclass(frozen=True)
+class Launch:
+    """HEAD when an MCP server started: its base, where no hook records one."""
+
+    base: Revision
+    mark: str
+
+
+@dataclass(frozen=True)
+class Caller:
+    """Who asks. The default is a person at the command line, in the current folder."""
+
+    folder: Path | None = None
+    session_id: str | None = None
+    unattended: bool = False
+    """A hook or the MCP server, which runs the project's code only under full isolation or with leave."""
+    seconds: float | None = None
+    """A time limit for test runs, where that is shorter than the policy's."""
+    trace_id: str | None = None
+    launch: Launch | None = None
+    progress: Callable[[str], None] | None = None
+    cancelled: threading.Event | None = None
+
+
+@dataclass(frozen=True)
+class Bases:
+    turn: Revision
+    session: Revision
+    notes: tuple[str, ...] = ()
+
+
+def server_caller() -> Caller:
+    """A server that is started outside a repository still starts, and answers each call with the error."""
+    from phionyx_gate.observe.git.arrivals import mark
+
+    try:
+        repo = Repository.find()
+        return Caller(unattended=True, launch=Launch(repo.head(), mark(repo)))
+    except GateError:
+        return Caller(unattended=True)
+
+
+class Context:
+    """Each part is worked out when it is first needed."""
+
+    def __init__(self, caller: Caller, base: str | None = None) -> None:
+        self.caller = caller
+        self.repo = Repository.find(caller.folder)
+        self.root = str(self.repo.root)
+        self.session = None if caller.trace_id else sessions.current_session(self.root, caller.session_id)
+        self.cancelled = caller.cancelled or threading.Event()
+        self._ref = base
+
+    @cached_property
+    def bases(self) -> Bases:
+        if self._ref:
+            given = self.repo.resolve(self._ref)
+            return Bases(given, given)
+        session, launch = self.session, self.caller.launch
+        if session and self.repo.has(session.turn.tree) and self.repo.has(session.base.tree):
+            turn, moved = self._followed(session.turn, session.turn_mark)
+            start = turn if session.base == session.turn else self._followed(session.base, session.base_mark)[0]
+            return Bases(turn, start, (*session.notes, *moved))
+        base, moved = self.repo.head(), ()
+        if launch and self.repo.has(launch.base.tree):
+            base, moved = self._followed(launch.base, launch.mark)
+        return Bases(base, base, moved)
+
+    @property
+    def base(self) -> Revision:
+        return self.bases.turn
+
+    @property
+    def base_is_known(self) -> bool:
+        """Otherwise it is only HEAD, which may already hold the work."""
+        return bool(self._ref or self.session or self.caller.launch)
+
+    @cached_property
+    def tree(self) -> str:
+        return self.repo.snapshot()
+
+    @cached_property
+    def reading(self) -> Reading:
+        """From the commit that the session began at: a tree recorded by a hook may hold the agent's earlier edits."""
+        commit = self.bases.session.commit
+        committed = self.repo.read_files(commit, POLICY_FILES) if commit else {}
+        return read_policy(committed, self.repo.read_files(self.tree, POLICY_FILES), SEVERITIES)
+
+    @property
+    def policy(self) -> Policy:
+        return self.reading.policy
+
+    @cached_property
+    def change(self) -> Change:
+        change = read_change(self.repo, self.base, self.tree, self.policy.test_paths)
+        from phionyx_gate.observe.guards import loosened_hooks
+
+        hidden = any(file.path.startswith(".") or "hook" in file.path for file in change.files)
+        hooks = loosened_hooks(self.repo, self.repo.diff(self.base.tree, self.tree)) if hidden else []
+        return replace(change, sightings=(*change.sightings, *self.reading.waiting, *hooks))
+
+    @cached_property
+    def session_change(self) -> Change | None:
+        if self.bases.session.tree == self.base.tree:
+            return None
+        return read_change(self.repo, self.bases.session, self.tree, self.policy.test_paths, inspect=False)
+
+    @cached_property
+    def catalog(self) -> RepositoryCatalog:
+        return RepositoryCatalog(self.repo, self.change, self.folder, self.policy.test_paths)
+
+    @cached_property
+    def folder(self) -> Path:
+        """Where the caller is, or the root when that is outside the project."""
+        here = (self.caller.folder or Path.cwd()).resolve()
+        return here if here.is_relative_to(self.repo.root) else self.repo.root
+
+    @cached_property
+    def trace_id(self) -> str:
+        if self.caller.trace_id:
+            return self.caller.trace_id
+        return traces.current_trace(
+            self.session.trace_id if self.session else None, renew_idle=self.caller.launch is not None
+        )
+
+    @cached_property
+    def chain(self) -> Chain:
+        return Chain(self.repo.root, self.trace_id)
+
+    def sandbox(self) -> Sandbox:
+        from phionyx_gate.observe.sandbox.sandbox import Sandbox
+
+        return Sandbox(self.repo, self.policy, self.cancelled)
+
+    def suites(self, change: Change | None = None) -> list[Suite]:
+        from phionyx_gate.observe.runners.discovery import find_suites
+
+        change = change or self.change
+        changed = [file.path for file in change.files if file.units]
+        return find_suites(self.repo, [self.tree, change.base.tree], changed, self.policy)
+
+    def entry(self, call: Call, summary: str, decision: Decision = NO_DECISION) -> Entry:
+        return Entry(
+            call, summary[:300], decision, RULES_VERSION, self.tree, session_id=self.session.id if self.session else ""
+        )
+
+    def record(self, entry: Entry) -> Record:
+        if self.cancelled.is_set():
+            raise CancelledError
+        return self.chain.append(entry)
+
+    def _followed(self, base: Revision, mark: str) -> tuple[Revision, tuple[str, ...]]:
+        if base.commit == self.repo.head().commit:
+            return base, ()
+        from phionyx_gate.observe.git.arrivals import follow
+
+        moved, note = follow(self.repo, base, mark)
+        return moved, (note,) if note else ()

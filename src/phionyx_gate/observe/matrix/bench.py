@@ -1,0 +1,124 @@
+"""Runs tests on trees within a time budget, and never runs a passing test twice on one tree."""
+
+import threading
+import time
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from phionyx_gate.model.runs import Outcome
+from phionyx_gate.observe.git.repository import Repository
+from phionyx_gate.observe.matrix.cell import Cell, file_of
+from phionyx_gate.observe.matrix.shelf import Shelf, packed, unpacked
+from phionyx_gate.observe.runners.protocol import Ending, Report, Request, Runner
+from phionyx_gate.observe.sandbox.sandbox import Sandbox
+
+
+@dataclass(frozen=True)
+class Setup:
+    """A tree, and how its tests are to be run."""
+
+    tree: str
+    hidden: tuple[str, ...] = ()
+    """Ignored test support to leave out."""
+    lenient: bool = False
+
+
+class Bench:
+    """All the runs of one verdict."""
+
+    def __init__(
+        self,
+        repo: Repository,
+        sandbox: Sandbox,
+        seconds: float,
+        *,
+        fresh: bool,
+        hurried: bool,
+        progress: Callable[[str], None],
+        cancelled: threading.Event,
+    ) -> None:
+        self.repo, self.sandbox, self.seconds, self.progress = repo, sandbox, seconds, progress
+        self.fresh, self.hurried, self._cancelled = fresh, hurried, cancelled
+        self.shelf = Shelf(repo.root)
+        self._deadline = time.monotonic() + seconds
+        self._cells: dict[tuple[str, str, Setup], Cell] = {}
+
+    @property
+    def left(self) -> float:
+        return max(0.0, self._deadline - time.monotonic())
+
+    @cached_property
+    def surroundings(self) -> str:
+        return self.sandbox.fingerprint()
+
+    def cell(self, runner: Runner, setup: Setup) -> Cell:
+        key = (runner.name, runner.folder, setup)
+        if key not in self._cells:
+            kept = None if self.fresh else self.shelf.get(*self._key(runner, setup))
+            self._cells[key] = Cell(setup.tree, unpacked(kept[0]), *kept[1:]) if kept else Cell(setup.tree)
+        return self._cells[key]
+
+    def fill(self, runner: Runner, setup: Setup, role: str, request: Request) -> Cell:
+        """Runs what the request wants and the cell lacks."""
+        cell = self.cell(runner, setup)
+        if (rest := _still_wanted(cell, request)) and not cell.fault:
+            cell.take(rest, self.run(runner, setup, role, rest))
+            self._keep(runner, setup, cell)
+        return cell
+
+    def run(self, runner: Runner, setup: Setup, role: str, request: Request) -> Report:
+        """Runs it whatever is known."""
+        if not self.left:
+            return Report(Ending.TIMED_OUT)
+        self.progress(f"{runner.name}: {_ROLES[role]}")
+        with self.sandbox.workspace(setup.tree, role, setup.hidden) as workspace:
+            seconds = min(request.seconds, self.left)
+            return runner.run(workspace, replace(request, seconds=seconds, lenient_imports=setup.lenient))
+
+    def together(self, jobs: Collection[Callable[[], object]]) -> None:
+        """Side by side, where they cannot meet in a database or on a port."""
+        if len(jobs) < 2 or not self.sandbox.sealed:
+            for job in jobs:
+                job()
+            return
+        from concurrent.futures import ThreadPoolExecutor
+
+        with ThreadPoolExecutor(len(jobs)) as pool:
+            try:
+                for started in [pool.submit(job) for job in jobs]:
+                    started.result()
+            except BaseException:
+                self._cancelled.set()
+                raise
+
+    def _key(self, runner: Runner, setup: Setup) -> tuple[object, ...]:
+        return ("passes", runner.name, runner.folder, runner.settings(), self.surroundings, setup)
+
+    def _keep(self, runner: Runner, setup: Setup, cell: Cell) -> None:
+        """A failure is not kept: a service may have been started since."""
+        failed = {result.id for result in cell.failures}
+        passes = packed(result for result in cell.results.values() if result.id not in failed)
+        listed = set() if any(result.group for result in cell.failures) else cell.listed
+        self.shelf.put((passes, cell.waiting | failed, listed, cell.startup, cell.measured), *self._key(runner, setup))
+
+
+_ROLES = {
+    "a": "base tests on the base code",
+    "b": "new tests on the base code",
+    "c": "base tests on the new code",
+    "d": "the tests on the new code",
+}
+
+
+def _still_wanted(cell: Cell, request: Request) -> Request | None:
+    without = request.without | cell.results.keys()
+    if request.only is not None:
+        only = frozenset(test for test in request.only - without if cell.outcome(test) is Outcome.NOT_RUN)
+        return replace(request, only=only, files=tuple(sorted(set(map(file_of, only))))) if only else None
+    if request.files is None and cell.listed is not None:
+        return replace(request, without=without)
+    wanted = {file_of(test) for test in cell.waiting - without}
+    if request.files is not None:
+        wanted = {file for file in request.files if file in wanted or not cell.lists([file])}
+    return replace(request, files=tuple(sorted(wanted)), without=without) if wanted else None

@@ -1,0 +1,71 @@
+"""What is known of the tests on one tree."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from phionyx_gate.model.runs import Outcome
+from phionyx_gate.observe.runners.protocol import Ending, Report, Request, Result, Site
+
+
+def file_of(test: str) -> str:
+    return test.partition("::")[0]
+
+
+def is_under(test: str, group: str) -> bool:
+    """Whether a test belongs to a class, a file, a folder or the whole project."""
+    return not group or test == group or test.startswith((f"{group}::", f"{group}/"))
+
+
+@dataclass
+class Cell:
+    """Filled in run by run, and from the cache."""
+
+    tree: str
+    results: dict[str, Result] = field(default_factory=dict)
+    waiting: set[str] = field(default_factory=set)
+    """Tests that are known to exist, and have no result."""
+    listed: set[str] | None = field(default_factory=set)
+    """The files whose tests are all known. None when that is so of the whole suite."""
+    startup: frozenset[Site] = frozenset()
+    measured: frozenset[str] | None = None
+    fault: Report | None = None
+    """The run that did not complete, if one did not."""
+    narrowed: bool = False
+
+    def take(self, request: Request, report: Report) -> None:
+        self.results.update((result.id, result) for result in report.results)
+        self.waiting = (self.waiting | report.left_out) - self.results.keys()
+        self.startup |= report.startup
+        self.measured = report.measured if report.results else self.measured
+        self.narrowed |= report.narrowed
+        if report.ending is not Ending.COMPLETE:
+            self.fault = self.fault or report
+        elif report.narrowed or (request.only is not None and not report.left_out):
+            return
+        elif request.files is None:
+            self.listed = None
+        elif self.listed is not None:
+            self.listed.update(request.files)
+
+    def lists(self, files: Iterable[str] | None) -> bool:
+        return self.listed is None or (files is not None and self.listed.issuperset(files))
+
+    @property
+    def failures(self) -> list[Result]:
+        return [result for result in self.results.values() if result.outcome is Outcome.FAILED]
+
+    def result(self, test: str) -> Result | None:
+        """Its own result, or that of the file or package that failed to load or was skipped."""
+        if test in self.results:
+            return self.results[test]
+        folders = file_of(test).split("/")
+        groups = (self.results.get("/".join(folders[:depth])) for depth in range(len(folders), -1, -1))
+        return next((group for group in groups if group and group.group), None)
+
+    def outcome(self, test: str) -> Outcome:
+        if result := self.result(test):
+            return result.outcome
+        return Outcome.ABSENT if test not in self.waiting and self.lists([file_of(test)]) else Outcome.NOT_RUN
+
+    def under(self, group: str) -> list[Result]:
+        return [result for result in self.results.values() if is_under(result.id, group)]

@@ -1,0 +1,55 @@
+"""The failures seen in a worktree, with their tracebacks, for `explain` and `history`. A cache: no verdict reads it."""
+
+import fcntl
+import json
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import asdict, replace
+from datetime import UTC, datetime
+from pathlib import Path
+
+from phionyx_gate.model.runs import CheckRun, Failure, SeenFailure
+from phionyx_gate.observe import caches
+from phionyx_gate.observe.runners.fingerprint import failure_of
+from phionyx_gate.observe.runners.protocol import Result
+
+MOST = 1000
+
+
+class FailureLog:
+    def __init__(self, worktree: Path) -> None:
+        self._path = Path(caches.writable_cache(str(worktree)), "failures.json")
+
+    def read(self) -> list[SeenFailure]:
+        """The latest last."""
+        try:
+            return [SeenFailure(**fields) for fields in json.loads(self._path.read_bytes())]
+        except (OSError, ValueError, TypeError):
+            return []
+
+    def note_tests(self, failures: Iterable[Result]) -> None:
+        self._note([(result.id, failure_of(result), result.detail) for result in failures])
+
+    def note_checks(self, checks: Iterable[CheckRun]) -> None:
+        self._note([(check.id_of(failure), failure, "") for check in checks for failure in check.failures])
+
+    def _note(self, failures: list[tuple[str, Failure, str]]) -> None:
+        if not failures:
+            return
+        now = datetime.now(UTC).isoformat(timespec="seconds")
+        with suppress(OSError), open(self._path.with_suffix(".lock"), "w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            known = {seen.fingerprint: seen for seen in self.read()}
+            for name, failure, detail in {
+                failure.fingerprint: (name, failure, detail) for name, failure, detail in failures
+            }.values():
+                seen = SeenFailure(
+                    name, failure.fingerprint, failure.message, failure.path, failure.line, detail, now, now
+                )
+                if before := known.pop(failure.fingerprint, None):
+                    seen = replace(seen, first_seen=before.first_seen, times_seen=before.times_seen + 1)
+                known[failure.fingerprint] = seen
+            draft = self._path.with_suffix(".new")
+            draft.write_text(json.dumps([asdict(seen) for seen in list(known.values())[-MOST:]]))
+            os.replace(draft, self._path)

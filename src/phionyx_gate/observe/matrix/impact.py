@@ -1,0 +1,68 @@
+"""Which places, when a test reaches them, mean that it runs a changed unit."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from phionyx_gate.model.change import Span, Status, Unit, UnitKind
+from phionyx_gate.observe.git.repository import Repository
+from phionyx_gate.observe.languages.syntax import understands
+from phionyx_gate.observe.runners.protocol import Site
+from phionyx_gate.observe.sources import Sources
+
+ANYWHERE = Span(0, 2**31)
+MOST_USERS = 60
+"""Files parsed in search of the users of a changed name. Past that, to reach such a file is to use the name."""
+
+
+class Impact:
+    """A function is run by entering it. A constant, an import or a class is run by entering what names it."""
+
+    def __init__(self, repo: Repository, sources: Sources, tree: str, units: Sequence[Unit]) -> None:
+        self.units = [unit for unit in units if unit.status is not Status.DELETED]
+        self._spans: dict[str, list[tuple[Span, Unit]]] = defaultdict(list)
+        self._at: dict[Site, frozenset[Unit]] = {}
+        named = []
+        for unit in self.units:
+            if unit.kind is UnitKind.FUNCTION and unit.span:
+                self._spans[unit.path].append((unit.span, unit))
+            elif unit.kind is UnitKind.FILE or not _bare(unit).isidentifier():
+                self._spans[unit.path].append((ANYWHERE, unit))
+            else:
+                named.append(unit)
+        if named:
+            self._add_users(repo, sources, tree, named)
+
+    def of(self, reach: Iterable[Site] | None) -> set[Unit]:
+        return {unit for site in reach or () if site[0] in self._spans for unit in self._units_at(site)}
+
+    def _units_at(self, site: Site) -> frozenset[Unit]:
+        if site not in self._at:
+            self._at[site] = frozenset(unit for span, unit in self._spans[site[0]] if site[1] in span)
+        return self._at[site]
+
+    def _add_users(self, repo: Repository, sources: Sources, tree: str, units: list[Unit]) -> None:
+        by_name: dict[str, set[Unit]] = defaultdict(set)
+        for unit in units:
+            by_name[_bare(unit)].add(unit)
+            if unit.kind is UnitKind.CLASS and unit.span:
+                self._spans[unit.path].append((unit.span, unit))
+        # What is newly bound is new to its own file alone: another file that names it would have changed too.
+        shared = {_bare(unit) for unit in units if unit.status is Status.MODIFIED or unit.kind is UnitKind.CLASS}
+        others = [path for path in repo.grep(tree, shared) if understands(path)]
+        homes = {unit.path for unit in units}
+        for count, path in enumerate(dict.fromkeys([*sorted(homes), *others])):
+            names = {name: {u for u in found if u.path == path or name in shared} for name, found in by_name.items()}
+            outline = sources.outline(tree, path) if path in homes or count < MOST_USERS else None
+            if outline is None:
+                self._spans[path] += [(ANYWHERE, unit) for found in names.values() for unit in found]
+                continue
+            for definition in sorted(outline.definitions, key=lambda d: d.kind is UnitKind.FUNCTION):
+                used = {unit for name in definition.names & names.keys() for unit in names[name]}
+                if definition.kind is not UnitKind.MODULE:
+                    self._spans[path] += [(definition.span, unit) for unit in used]
+                for name in definition.binds if used and definition.kind is not UnitKind.FUNCTION else ():
+                    names[name] = names.get(name, set()) | used
+
+
+def _bare(unit: Unit) -> str:
+    return unit.name.rpartition(".")[2]

@@ -1,0 +1,17 @@
+"""What a claim needs of the matrix, so that only the cells and tests that can alter the answer are run."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Need:
+    whole_suite: bool = False
+    reach: bool = True
+    """The tests that the changed code can reach. Without it, only those whose own files or support changed."""
+    witnesses: bool = False
+    hidden: bool = True
+    """Base tests on the new code."""
+    scope: tuple[str, ...] = ()
+    """Files and tests that the user named, in place of any selection."""
+    retry: bool = True
+    """A failure is run once more before it counts."""

@@ -1,0 +1,127 @@
+"""What to run first for one suite: the requests for the new code, and what they leave out."""
+
+from dataclasses import dataclass, replace
+
+from phionyx_gate.model.change import Change, Revision
+from phionyx_gate.model.decision import Gap
+from phionyx_gate.model.statement import TestPart
+from phionyx_gate.observe.change import read_change
+from phionyx_gate.observe.kinds import part_of
+from phionyx_gate.observe.matrix.bench import Bench
+from phionyx_gate.observe.matrix.cell import file_of
+from phionyx_gate.observe.matrix.impact import Impact
+from phionyx_gate.observe.matrix.need import Need
+from phionyx_gate.observe.matrix.reach_map import ReachMap
+from phionyx_gate.observe.matrix.selection import Selection, catch_up, namesakes, select, support_changed
+from phionyx_gate.observe.runners.discovery import Suite
+from phionyx_gate.observe.runners.protocol import Request
+from phionyx_gate.observe.sources import Sources
+
+FIRST_SHARE = 0.8
+"""Of the time left, so that what fails can still be tried on the base."""
+SPREAD_FROM = 8.0
+"""Seconds of tests that repay the start of parallel workers."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    new_tests: Request
+    base_tests: Request
+    note: str
+    likely: frozenset[str] = frozenset()
+    gap: Gap | None = None
+
+
+def make_plan(bench: Bench, suite: Suite, change: Change, need: Need, known: ReachMap, impact: Impact) -> Plan:
+    everything = Request(bench.left * (FIRST_SHARE if change.code or change.tests else 1))
+    edited = sorted({unit.path for unit in change.tests if part_of(unit.path) is TestPart.TEST})
+    too_slow = bench.hurried and max(known.overran, known.seconds(known.tests) / 2) >= everything.seconds * 0.9
+    if not suite.runner.precise:
+        related = None if need.whole_suite or support_changed(change) else suite.changed
+        request = replace(everything, files=()) if too_slow else replace(everything, related_to=related)
+        plan = Plan(request, request, "whole suite", gap=_too_slow(bench, "Nothing ran") if too_slow else None)
+    else:
+        selection = _select(bench, change, known, impact)
+        plan = _precise(everything, selection, change, need, known)
+        if too_slow and (plan.new_tests.files is None or known.seconds(selection.likely) > everything.seconds):
+            plan = _what_fits(bench, everything, selection, change, known, impact)
+    if need.scope:
+        only = frozenset(need.scope) if any("::" in name for name in need.scope) else None
+        request = replace(everything, files=tuple(sorted(set(map(file_of, need.scope)))), only=only)
+        return Plan(request, request, "as asked")
+    if not need.reach and not support_changed(change):
+        request = replace(everything, files=tuple(edited))
+        return Plan(request, request, "the changed test files")
+    return plan
+
+
+def _select(bench: Bench, change: Change, known: ReachMap, impact: Impact) -> Selection:
+    drift, unsure = None, ""
+    if known.tree == change.base.tree:
+        drift = change
+    elif known.tree and known.tree != change.tree and bench.repo.has(known.tree):
+        drift = read_change(bench.repo, Revision(known.tree), change.tree, inspect=False)
+    if drift:
+        unsure = catch_up(known, drift, Sources(bench.repo, drift))
+    elif known.tree != change.tree:
+        known.tests, known.complete = {}, False
+    return select(known, change, drift, impact, unsure)
+
+
+def _precise(everything: Request, selection: Selection, change: Change, need: Need, known: ReachMap) -> Plan:
+    first = selection.likely
+    seconds = known.seconds(known.tests)
+    whole = replace(
+        everything,
+        first=first | selection.files,
+        spread=_spread(seconds) if known.complete else known.overran > 0 or None,
+    )
+    if need.whole_suite or selection.unsure:
+        return Plan(
+            whole,
+            whole,
+            "whole suite" if need.whole_suite else f"whole suite, since {selection.unsure}",
+            selection.likely,
+        )
+    wanted = selection.likely | {test for test in known.tests if file_of(test) in selection.files}
+    files = tuple(sorted(selection.files | set(map(file_of, wanted))))
+    chosen = replace(
+        whole, files=files, without=frozenset(known.tests.keys() - wanted), spread=_spread(known.seconds(wanted))
+    )
+    note = f"{len(wanted)} of {len(known.tests)} tests, by what each ran and opened last time"
+    anything = any(part_of(unit.path) is TestPart.CONFIGURATION for unit in change.tests)
+    return Plan(chosen, whole if anything else chosen, note, selection.likely)
+
+
+def _what_fits(
+    bench: Bench, everything: Request, selection: Selection, change: Change, known: ReachMap, impact: Impact
+) -> Plan:
+    """The quickest of the tests that are known to run the change, and the files that are named after it."""
+    direct = sorted((test for test in known.tests.values() if impact.of(test.reach)), key=lambda test: test.seconds)
+    wanted, spent = set(), 0.0
+    for test in direct:
+        if (spent := spent + test.seconds) < everything.seconds / 2:
+            wanted.add(test.id)
+    guessed = selection.files | (set() if direct else namesakes(change, _test_modules(bench, change)))
+    slow = {test for test in (*known.slow, *known.tests) if known.seconds([test]) > everything.seconds / 2}
+    without = slow | {test for test in known.tests if test not in wanted and file_of(test) not in guessed}
+    files = tuple(sorted(guessed | set(map(file_of, wanted)))) if known.tests or known.slow else ()
+    request = replace(everything, files=files, without=frozenset(without))
+    return Plan(
+        request, request, "the likeliest tests", frozenset(wanted), _too_slow(bench, "Only the likeliest tests ran")
+    )
+
+
+def _test_modules(bench: Bench, change: Change) -> list[str]:
+    return [
+        path for path in bench.repo.entries(change.tree) if path.endswith(".py") and "test" in path.rpartition("/")[2]
+    ]
+
+
+def _spread(seconds: float) -> bool:
+    return seconds >= SPREAD_FROM
+
+
+def _too_slow(bench: Bench, what: str) -> Gap:
+    fix = "Run `phionyx test --all`, which has more time. Passes are kept."
+    return Gap(f"{what}: the whole suite is known not to fit in {bench.seconds:.0f} s.", fix, ours=True)

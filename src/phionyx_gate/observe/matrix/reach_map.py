@@ -1,0 +1,93 @@
+"""What each test ran and opened the last time that it ran, carried forward from tree to tree."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+
+from phionyx_gate.model.change import Change, UnitKind
+from phionyx_gate.observe.languages.outline import Definition
+from phionyx_gate.observe.matrix.cell import Cell, file_of
+from phionyx_gate.observe.matrix.shelf import Shelf, packed, unpacked
+from phionyx_gate.observe.runners.protocol import Result, Runner, Site
+from phionyx_gate.observe.sources import Sources
+
+
+@dataclass
+class ReachMap:
+    tree: str = ""
+    """The tree that the lines refer to."""
+    tests: dict[str, Result] = field(default_factory=dict)
+    startup: frozenset[Site] = frozenset()
+    stale: set[str] = field(default_factory=set)
+    """Tests that a change may have led elsewhere, and that have not run since."""
+    complete: bool = False
+    """It knows every test of the suite."""
+    overran: float = 0.0
+    """The longest time in which the whole suite did not finish."""
+    slow: dict[str, float] = field(default_factory=dict)
+    """Tests that were running when time ran out, and for how long the run had been allowed to go."""
+
+    @classmethod
+    def load(cls, shelf: Shelf, runner: Runner) -> "ReachMap":
+        kept = shelf.get(*_key(runner))
+        return cls(kept[0], unpacked(kept[1]), *kept[2:]) if kept else cls()
+
+    def save(self, shelf: Shelf, runner: Runner) -> None:
+        tests = packed(replace(test, detail="") if test.detail else test for test in self.tests.values())
+        shelf.put((self.tree, tests, self.startup, self.stale, self.complete, self.overran, self.slow), *_key(runner))
+
+    def seconds(self, tests: Iterable[str]) -> float:
+        return sum(self.tests[test].seconds if test in self.tests else self.slow.get(test, 0.0) for test in tests)
+
+    def move(self, drift: Change, sources: Sources) -> None:
+        """Follows the definitions of changed files to their new lines."""
+        paths = {file.path for file in drift.files}
+        sites = self.startup.union(*(test.reach or () for test in self.tests.values()))
+        moved = _moved([site for site in sites if site[0] in paths and site[1] > 0], drift, sources)
+        self.tree, self.startup = drift.tree, _through(self.startup, moved)
+        for test in list(self.tests.values()):
+            if test.reach and not test.reach.isdisjoint(moved):
+                self.tests[test.id] = replace(test, reach=_through(test.reach, moved))
+
+    def learn(self, cell: Cell) -> None:
+        known = cell.results.keys() | cell.waiting
+        self.tests = {
+            test: seen for test, seen in self.tests.items() if test in known or not cell.lists([file_of(test)])
+        }
+        self.tests |= cell.results
+        self.stale = ((self.stale & self.tests.keys()) | (cell.waiting - self.tests.keys())) - cell.results.keys()
+        self.slow = {test: seconds for test, seconds in self.slow.items() if test not in cell.results}
+        self.startup = cell.startup if cell.listed is None and not cell.waiting else self.startup | cell.startup
+        self.complete = (self.complete or cell.listed is None) and cell.fault is None
+        self.tree = cell.tree
+
+
+def _key(runner: Runner) -> tuple[str, ...]:
+    return ("reach", runner.name, runner.folder, runner.settings())
+
+
+def _through(sites: frozenset[Site], moved: Mapping[Site, Site]) -> frozenset[Site]:
+    return frozenset(moved.get(site, site) for site in sites)
+
+
+def _moved(sites: list[Site], drift: Change, sources: Sources) -> dict[Site, Site]:
+    moved = {}
+    for path in {path for path, _ in sites}:
+        old, new = sources.outline(drift.base.tree, path), sources.outline(drift.tree, path)
+        twins = _twins(old.definitions, new.definitions) if old and new else {}
+        for site in (site for site in sites if site[0] == path):
+            before = old.at(site[1]) if old else None
+            after = twins.get(before) if before else None
+            if before and after:
+                offset = 0 if before.kind is UnitKind.FUNCTION else site[1] - before.span.first
+                moved[site] = (path, min(after.span.first + offset, after.span.last))
+            else:
+                moved[site] = (path, 0)
+    return {old: new for old, new in moved.items() if old != new}
+
+
+def _twins(old: Iterable[Definition], new: Iterable[Definition]) -> dict[Definition, Definition]:
+    """Namesakes, such as a property and its setter, are paired in order."""
+    namesakes: dict[str, list[Definition]] = {}
+    for definition in new:
+        namesakes.setdefault(definition.name, []).append(definition)
+    return {before: namesakes[before.name].pop(0) for before in old if namesakes.get(before.name)}

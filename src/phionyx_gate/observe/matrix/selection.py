@@ -1,0 +1,125 @@
+"""Chooses the tests that a change can reach. When unsure, it chooses more."""
+
+import posixpath
+from dataclasses import dataclass
+
+from phionyx_gate.model.change import Change, ChangedFile, FileKind, Status, Unit, UnitKind
+from phionyx_gate.model.runs import Outcome
+from phionyx_gate.model.statement import TestPart
+from phionyx_gate.observe.kinds import part_of
+from phionyx_gate.observe.matrix.cell import file_of
+from phionyx_gate.observe.matrix.impact import Impact
+from phionyx_gate.observe.matrix.reach_map import ReachMap
+from phionyx_gate.observe.runners.protocol import AS_TEXT, Site
+from phionyx_gate.observe.sources import Sources
+
+RUNNER_FILES = ("pyproject.toml", "setup.cfg", "tox.ini")
+
+
+@dataclass(frozen=True)
+class Selection:
+    likely: frozenset[str]
+    """Tests that are known to reach the change."""
+    files: frozenset[str]
+    """Files whose tests are all wanted, since they changed."""
+    unsure: str = ""
+    """Why the rest of the suite is wanted too."""
+
+
+def catch_up(known: ReachMap, drift: Change, sources: Sources) -> str:
+    """Brings the map to a new tree, marking the tests that may now run otherwise. Says why, if that is all of them."""
+    reached = known.startup.union(*(test.reach or () for test in known.tests.values()))
+    by_file: dict[str, set[Site]] = {}
+    for site in reached:
+        by_file.setdefault(site[0], set()).add(site)
+    hit: set[Site] = set()
+    unsure = ""
+    for file in drift.files:
+        sites = by_file.get(file.path, set())
+        touched = _touched(file, sites)
+        hit |= touched
+        unsure = unsure or _doubt(file, sites, drift, sources)
+        if not touched.isdisjoint(known.startup) and not _is_test_module(file):
+            unsure = unsure or f"{file.path} changed in what runs or is read on import"
+    changed = {file.path for file in drift.files}
+    for test in known.tests.values():
+        if unsure or test.reach is None or test.opaque or file_of(test.id) in changed or not hit.isdisjoint(test.reach):
+            known.stale.add(test.id)
+    known.move(drift, sources)
+    known.complete = known.complete and not unsure
+    return unsure
+
+
+def select(known: ReachMap, change: Change, drift: Change | None, impact: Impact, unsure: str) -> Selection:
+    edited = {file.path for file in change.files if file.units and file.kind is not FileKind.DOCS}
+    broad = {u.path for u in change.code if u.kind is not UnitKind.FUNCTION or u.status is Status.DELETED}
+    broad |= {unit.path for unit in change.tests}
+    likely = {
+        test.id
+        for test in known.tests.values()
+        if test.reach is None
+        or test.opaque
+        or impact.of(test.reach)
+        or (broad and any(s[0] in broad for s in test.reach))
+    }
+    likely |= known.stale | {test.id for test in known.tests.values() if test.outcome is Outcome.FAILED}
+    drifted = {file.path for file in drift.files if _is_test_module(file)} if drift else set()
+    files = {file.path for file in change.files if file.path in edited and _is_test_module(file)} | drifted
+    if not known.complete:
+        unsure = unsure or ("it has not run to its end before" if known.tests else "it has not run here before")
+    return Selection(frozenset(likely), frozenset(files), unsure)
+
+
+def support_changed(change: Change) -> bool:
+    """Whether the tests changed in more than modules of tests, and so in ways that may bear on any test."""
+    return any(part_of(unit.path) is not TestPart.TEST and not _only_new_support(unit) for unit in change.tests)
+
+
+def namesakes(change: Change, files: list[str]) -> set[str]:
+    """Test files that are named after a changed file: the best guess before anything has run."""
+    stems = {posixpath.splitext(posixpath.basename(unit.path))[0].strip("_") for unit in change.code} - {"init", ""}
+    return {path for path in files if any(stem in posixpath.basename(path) for stem in stems)}
+
+
+def _only_new_support(unit: Unit) -> bool:
+    return unit.status is Status.ADDED and part_of(unit.path) is not TestPart.CONFIGURATION
+
+
+def _is_test_module(file: ChangedFile) -> bool:
+    return file.kind is FileKind.TEST and part_of(file.path) is TestPart.TEST
+
+
+def _touched(file: ChangedFile, sites: set[Site]) -> set[Site]:
+    """The sites, as they were, whose tests may now run otherwise."""
+    functions = [unit.old_span for unit in file.units if unit.kind is UnitKind.FUNCTION and unit.old_span]
+    if not file.path.endswith(".py") or (_is_test_module(file) and file.units):
+        return sites
+    return {site for site in sites if site[1] == AS_TEXT or any(site[1] in span for span in functions)}
+
+
+def _doubt(file: ChangedFile, sites: set[Site], drift: Change, sources: Sources) -> str:
+    """Why the tests that reached a file may not be all that its change bears on."""
+    if _is_test_module(file) or not file.units:
+        return ""
+    if not file.path.endswith(".py"):
+        if not sites or posixpath.basename(file.path) in RUNNER_FILES:
+            return f"{file.path} changed, and what depends on it cannot be seen"
+        return "" if file.status is Status.MODIFIED else f"{file.path} is gone"
+    if file.status is not Status.MODIFIED:
+        return f"the module {file.path} is {'new' if file.status is Status.ADDED else 'gone'}"
+    loose = next((unit for unit in file.units if not _is_contained(unit, drift, sources)), None)
+    return f"{loose.label} changed outside the body of a function" if loose else ""
+
+
+def _is_contained(unit: Unit, drift: Change, sources: Sources) -> bool:
+    """Whether only a test that enters changed functions can notice it."""
+    if unit.status is Status.MODIFIED:
+        return unit.kind is UnitKind.FUNCTION and not unit.signature_changed
+    if unit.status is Status.DELETED or part_of(unit.path) is TestPart.CONFIGURATION:
+        return False
+    # A new method may override another, a decorator may register a function, and a new name may shadow one in use.
+    old, new = sources.outline(drift.base.tree, unit.path), sources.outline(drift.tree, unit.path)
+    definition = new.at(unit.span.first) if new and unit.span else None
+    if not old or not definition or definition.decorated or unit.kind is UnitKind.CLASS or not unit.name.isidentifier():
+        return False
+    return not unit.name.startswith("__") and unit.name.encode() not in old.source

@@ -1,0 +1,72 @@
+"""Cached values of one worktree. Any of them may be missing or damaged, and is then worked out again."""
+
+import hashlib
+import marshal
+import os
+import sys
+import zlib
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+from phionyx_gate import __version__
+from phionyx_gate.model.runs import Outcome
+from phionyx_gate.observe import caches
+from phionyx_gate.observe.runners.protocol import Result
+
+MOST_FILES = 200
+MOST_BYTES = 256 * 2**20
+_FIELDS = [field.name for field in fields(Result)]
+
+
+class Shelf:
+    """Values are marshalled, which stores each of the many sites that tests share only once, and reads fast."""
+
+    def __init__(self, worktree: Path) -> None:
+        self._folder = Path(caches.writable_cache(str(worktree)), "runs")
+
+    def get(self, *key: object) -> Any:
+        path = self._path(key)
+        try:
+            data = path.read_bytes()
+            os.utime(path)
+        except OSError:
+            return None
+        return marshal.loads(data[4:]) if data[4:] and data[:4] == _checksum(data[4:]) else None
+
+    def put(self, value: Any, *key: object) -> None:
+        data, path = marshal.dumps(value), self._path(key)
+        draft = path.with_suffix(f".{os.urandom(6).hex()}")
+        with suppress(OSError):
+            self._folder.mkdir(exist_ok=True)
+            try:
+                draft.write_bytes(_checksum(data) + data)
+                draft.replace(path)
+            finally:
+                draft.unlink(missing_ok=True)
+            self._prune()
+
+    def _path(self, key: tuple[object, ...]) -> Path:
+        return self._folder / hashlib.sha256(ascii((__version__, sys.version, _FIELDS, key)).encode()).hexdigest()[:32]
+
+    def _prune(self) -> None:
+        total = 0
+        newest_first = sorted(os.scandir(self._folder), key=lambda entry: -entry.stat().st_mtime)
+        for count, entry in enumerate(newest_first):
+            total += entry.stat().st_size
+            if count >= MOST_FILES or total > MOST_BYTES:
+                os.unlink(entry)
+
+
+def packed(results: Iterable[Result]) -> list[tuple[Any, ...]]:
+    return [(result.id, result.outcome.value, *(getattr(result, name) for name in _FIELDS[2:])) for result in results]
+
+
+def unpacked(rows: Iterable[tuple[Any, ...]]) -> dict[str, Result]:
+    return {row[0]: Result(row[0], Outcome(row[1]), *row[2:]) for row in rows}
+
+
+def _checksum(data: bytes) -> bytes:
+    return zlib.crc32(data).to_bytes(4)

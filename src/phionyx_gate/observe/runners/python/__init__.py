@@ -1,0 +1,1 @@
+"""pytest and unittest, in the project's own interpreter."""

@@ -1,0 +1,123 @@
+"""Reads what the probe wrote: one JSON object a line, each written as it happened."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from phionyx_gate.model.runs import Outcome
+from phionyx_gate.observe.runners.protocol import Ending, Report, Result, Site
+from phionyx_gate.observe.sandbox.workspace import Exit
+
+FLOOD = "the tests printed more than 10 MB"
+
+
+def read_report(log: Path, ended: Exit, install: str) -> Report:
+    try:
+        return _Events(log).report(ended, install)
+    except (KeyError, IndexError, TypeError, ValueError, AttributeError, OverflowError):
+        return Report(Ending.CRASHED, problem="the tests overwrote the probe's report")
+
+
+class _Events:
+    def __init__(self, log: Path) -> None:
+        self.sites: list[Site] = []
+        self.results: dict[str, Result] = {}
+        self.running: set[str] = set()
+        self.shared: dict[str, set[Site]] = defaultdict(set)
+        self.left_out: set[str] = set()
+        self.memoised: set[Site] = set()
+        self.last: dict[str, Any] = {}
+        for event in _lines(log):
+            self.sites += [(str(path), int(line)) for path, line in event.get("sites", ())]
+            self._take(event["event"], event)
+
+    def _take(self, kind: str, event: dict[str, Any]) -> None:
+        if kind == "start":
+            self.running.add(event["id"])
+        elif kind == "result":
+            self.running.discard(event["id"])
+            self.results[event["id"]] = self._result(event)
+        elif kind == "shared":
+            self.shared[event["file"]] |= self._reach(event)
+        elif kind == "left_out":
+            self.left_out.update(event["ids"])
+        elif kind == "memoised":
+            self.memoised |= self._reach(event)
+        else:
+            self.last = event
+
+    def _reach(self, event: dict[str, Any]) -> frozenset[Site]:
+        return frozenset(map(self.sites.__getitem__, event["reach"]))
+
+    def _result(self, event: dict[str, Any]) -> Result:
+        place = event.get("place")
+        return Result(
+            id=str(event["id"]),
+            outcome=Outcome(event["outcome"]),
+            path=str(event["path"]),
+            line=event.get("line") and int(event["line"]),
+            group=bool(event.get("group")),
+            message=str(event.get("message", "")),
+            detail=str(event.get("detail", "")),
+            place=(str(place[0]), int(place[1])) if place else None,
+            name_error=bool(event.get("name_error")),
+            unexpected_success=bool(event.get("unexpected_success")),
+            refusal=str(event.get("refusal", "")),
+            reach=None if event.get("reach") is None else self._reach(event),
+            opaque=bool(event.get("opaque")),
+            seconds=float(event.get("seconds", 0)),
+        )
+
+    def report(self, ended: Exit, install: str) -> Report:
+        results = tuple(map(self._with_shared, self.results.values()))
+        report = Report(
+            Ending.COMPLETE,
+            results,
+            left_out=frozenset(self.left_out),
+            startup=frozenset(self.shared[""]) | self._behind_memos(results),
+            measured=frozenset({".py"}),
+        )
+        kind, problem = self.last.get("event"), str(self.last.get("problem", ""))
+        if kind == "unavailable":
+            return Report(Ending.UNAVAILABLE, problem=problem, fix=str(self.last.get("fix") or install))
+        if kind == "flood" or ended.flooded:
+            return replace(report, ending=Ending.TIMED_OUT, problem=FLOOD, fix="Make them print less.")
+        if kind == "end" and not problem:
+            return report
+        if ended.code is None:
+            return replace(report, ending=Ending.TIMED_OUT, unfinished=frozenset(self.running))
+        if ended.code in (126, 127) and not self.sites:
+            return Report(Ending.UNAVAILABLE, problem=_last_words(ended), fix="Make the project's environment again.")
+        problem = problem or f"the interpreter ended with code {ended.code} before the tests did"
+        if not self.running and (words := _last_words(ended)):
+            problem = words if kind == "end" else f"{problem}: {words}"
+        killed = (Result(test, Outcome.FAILED, test.partition("::")[0], message=problem) for test in self.running)
+        return replace(report, ending=Ending.CRASHED, results=(*results, *killed), problem=problem)
+
+    def _with_shared(self, result: Result) -> Result:
+        """What a file of tests runs as it loads, it runs for each of its tests."""
+        shared = self.shared.get(result.id.partition("::")[0])
+        return replace(result, reach=result.reach | shared) if shared and result.reach is not None else result
+
+    def _behind_memos(self, results: tuple[Result, ...]) -> frozenset[Site]:
+        """A memoised function serves later tests without running, so it is as good as code run on import."""
+        behind: frozenset[Site] = frozenset()
+        for site in self.memoised:
+            if reaches := [result.reach for result in results if result.reach and site in result.reach]:
+                behind |= frozenset.intersection(*reaches)
+        return behind
+
+
+def _lines(log: Path) -> Iterator[dict[str, Any]]:
+    if log.is_file():
+        with log.open("rb") as lines:
+            yield from (json.loads(line) for line in lines if line.endswith(b"\n"))
+
+
+def _last_words(ended: Exit) -> str:
+    lines = [line.strip() for line in ended.output[-4000:].splitlines() if line.strip()]
+    telling = [line.removeprefix("E ").strip() for line in lines if "Error" in line or "error" in line]
+    return (telling or lines or [""])[-1][:200]

@@ -1,0 +1,60 @@
+"""Runs the project's tests, with pytest where the interpreter has it."""
+
+from __future__ import annotations
+
+import filecmp
+import os
+import sys
+from importlib.util import find_spec
+
+from . import journal, plan
+from .reach import REACH
+
+
+def main() -> None:
+    # The last resort, for a project that is not installed and that its developers run with PYTHONPATH=src.
+    sys.path.append(os.path.abspath("src"))
+    if os.path.exists("manage.py") and find_spec("django") and not find_spec("pytest_django"):
+        return _unavailable(
+            "Django's tests need their own runner", 'Set [tests] command = "python manage.py test" in phionyx.toml.'
+        )
+    if find_spec("pytest"):
+        from . import with_pytest
+
+        problem = with_pytest.run()
+    else:
+        from . import with_unittest
+
+        try:
+            problem = with_unittest.run()
+        except with_unittest.NeedsPytestError:
+            return _unavailable("the tests need pytest, which the project's interpreter does not have", "")
+    REACH.pause()
+    if stray := _stray():
+        return _unavailable(
+            f"the tests import {stray} in place of the copy", "Install the project with `pip install -e .`."
+        )
+    journal.emit("memoised", REACH.memoised())
+    return journal.emit("end", problem=problem)
+
+
+def _unavailable(problem: str, fix: str) -> None:
+    journal.emit("unavailable", problem=problem, fix=fix)
+
+
+def _stray() -> str | None:
+    """A module of the project that came from elsewhere and differs: from the user's tree, or from an installed copy."""
+    twins = {file: os.path.join(plan.ROOT, plan.inside(file, plan.ORIGIN) or "") for file in REACH.strays}
+    for module in list(sys.modules.values()):
+        file = getattr(module, "__dict__", {}).get("__file__")
+        if isinstance(file, str) and "-packages/" in file and file.endswith(".py"):
+            twin = os.path.join("src", file.rpartition("-packages/")[2])
+            if os.path.isfile(twin) and os.path.isfile(os.path.join(os.path.dirname(twin), "__init__.py")):
+                twins[file] = twin
+    return next(
+        (file for file, twin in twins.items() if not os.path.isfile(twin) or not filecmp.cmp(file, twin, False)), None
+    )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,57 @@
+"""Writes each event as it happens, so that a crash or a timeout loses nothing that came before."""
+
+from __future__ import annotations
+
+import os
+import re
+import traceback
+from collections.abc import Iterable
+from json import dumps
+from os import getpid, write
+from typing import Any
+
+from .plan import ORIGIN, ROOT, SCRATCH, inside
+
+_BAD_CALL = re.compile(r"argument|not callable|takes no|abstract class")
+_OWNER = getpid()
+_log = os.open(os.path.join(SCRATCH, "events"), os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
+_numbers: dict[tuple[str, int], int] = {}
+
+
+def emit(event: str, reach: Iterable[Any] | None = None, **fields: Any) -> None:
+    """A site is spelled out once, and then goes by its number."""
+    if getpid() != _OWNER:
+        return
+    if reach is not None:
+        sites = [tuple(site) for site in reach]
+        fields["sites"] = new = [site for site in dict.fromkeys(sites) if site not in _numbers]
+        for site in new:
+            _numbers[site] = len(_numbers)
+        fields["reach"] = [_numbers[site] for site in sites]
+    write(_log, dumps({"event": event, **fields}).encode() + b"\n")
+
+
+def portable(text: str) -> str:
+    """The same on every copy."""
+    return text.replace(ROOT, ORIGIN)
+
+
+def describe(error: BaseException) -> dict[str, Any]:
+    try:
+        words = next((line.strip() for line in str(error).splitlines() if line.strip()), "")
+    except Exception:
+        words = ""
+    plain = isinstance(error, AssertionError) and words
+    places = [(inside(frame.f_code.co_filename), line) for frame, line in traceback.walk_tb(error.__traceback__)]
+    if isinstance(error, SyntaxError) and error.filename and error.lineno:
+        places.append((inside(error.filename), error.lineno))
+    bad_call = isinstance(error, TypeError) and _BAD_CALL.search(words)
+    return {
+        "message": portable(words if plain else f"{type(error).__name__}: {words}".rstrip(": "))[:500],
+        "place": next((place for place in reversed(places) if place[0]), None),
+        "name_error": bool(bad_call) or isinstance(error, (NameError, AttributeError, ImportError)),
+    }
+
+
+def detail(text: str) -> str:
+    return portable(text if len(text) < 6000 else f"{text[:2000]}\n[...]\n{text[-4000:]}")

@@ -1,0 +1,48 @@
+"""What the gate asked of this run."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+
+SCRATCH = os.environ.get("CLAIM_GATE_PROBE", "")
+
+with open(os.path.join(SCRATCH, "plan.json"), encoding="utf-8") as _file:
+    PLAN = json.load(_file)
+
+ROOT: str = os.path.realpath(PLAN["root"])
+ORIGIN: str = os.path.realpath(PLAN["origin"])
+FILES = None if PLAN.get("files") is None else frozenset(PLAN["files"])
+_ONLY = None if PLAN.get("only") is None else frozenset(PLAN["only"])
+_WITHOUT = frozenset(PLAN.get("without", ()))
+_FIRST = frozenset(PLAN.get("first", ()))
+_FOLDERS = {path[:end] for path in FILES or () for end, letter in enumerate(path) if letter == "/"}
+_FOREIGN = ("site-packages", "dist-packages", "__pycache__", ".git")
+
+
+def inside(path: str, root: str = ROOT) -> str | None:
+    """The path from the root, for a file of the project's own."""
+    full = os.path.abspath(path)
+    if not full.startswith(root + os.sep):
+        return "" if full == root else None
+    if sys.prefix.startswith(root + os.sep) and full.startswith(sys.prefix + os.sep):
+        return None
+    relative = full[len(root) + 1 :]
+    return None if any(part in _FOREIGN for part in relative.split(os.sep)) else relative
+
+
+def wants_path(path: str) -> bool:
+    return FILES is None or not path or path in FILES or path in _FOLDERS
+
+
+def wants(test: str) -> bool:
+    """A file, a class or a parametrized function stands for all its tests."""
+    parts = test.partition("[")[0].split("::")
+    named = _ONLY is None or test in _ONLY or any("::".join(parts[:end]) in _ONLY for end in range(1, len(parts) + 1))
+    return named and wants_path(parts[0]) and test not in _WITHOUT
+
+
+def likely_files() -> set[str]:
+    """Whole files are moved to the front, since tests in one file may rely on their order."""
+    return {name.partition("::")[0] for name in _FIRST}

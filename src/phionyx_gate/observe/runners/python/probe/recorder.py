@@ -1,0 +1,141 @@
+"""The pytest plugin of the process that runs the tests: picks them, and pins their reach to their reports."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Generator
+from typing import Any
+
+import pytest
+
+from . import flood, journal, lenient, plan, refusals
+from .reach import LOADED, REACH
+
+_left_out: list[str] = []
+_fixtures: dict[str, set[tuple[str, int]]] = {}
+_test: set[tuple[str, int]] = set()
+_shared: dict[str, set[tuple[str, int]]] = {}
+
+refusals.watch()
+if plan.PLAN["lenient"]:
+    lenient.install()
+REACH.own_children()
+REACH.resume()
+
+
+def id_of(config: Any, nodeid: str) -> str:
+    path, separator, name = nodeid.partition("::")
+    return journal.portable((plan.inside(os.path.join(str(config.rootdir), path)) or "") + separator + name)
+
+
+def take_news() -> dict[str, Any]:
+    """The tests left out, and what ran outside any test by the test file that it ran for ("" for them all)."""
+    _share("", REACH.late)
+    news = {"shared": {file: list(sites) for file, sites in _shared.items() if sites}, "left_out": list(_left_out)}
+    for taken in (_shared, _left_out, REACH.late):
+        taken.clear()
+    return news
+
+
+def _share(file: str, sites: set[tuple[str, int]]) -> None:
+    _shared.setdefault(file, set()).update(sites)
+
+
+def _imports(sites: set[tuple[str, int]], file: str) -> bool:
+    """A module is imported once, and what it computes then serves every later test."""
+    return any(line == LOADED and path != file and path.endswith(".py") for path, line in sites)
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_sessionstart() -> Generator[None, Any, None]:
+    yield
+    # Workers have been started by now. What the tests start is an ordinary child.
+    os.environ.pop("CLAIM_GATE_DRIVER", None)
+    others = [name for name in os.environ.pop("PYTEST_PLUGINS", "").split(",") if name and name != __name__]
+    if others:
+        os.environ["PYTEST_PLUGINS"] = ",".join(others)
+    REACH.pause()
+    _share("", REACH.take())
+    flood.watch()
+
+
+def _ignores(path: object) -> bool | None:
+    return None if plan.wants_path(plan.inside(str(path)) or "") else True
+
+
+if int(pytest.__version__.partition(".")[0]) >= 7:
+    pytest_ignore_collect: Any = lambda collection_path: _ignores(collection_path)  # noqa: E731
+else:
+    pytest_ignore_collect = lambda path: _ignores(path)  # noqa: E731
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_make_collect_report(collector: Any) -> Generator[None, Any, None]:
+    REACH.resume()
+    report = (yield).get_result()
+    REACH.pause()
+    sites, file = REACH.take(), id_of(collector.config, collector.nodeid).partition("::")[0]
+    _share(file if file.endswith(".py") and not _imports(sites, file) else "", sites)
+    if report.failed:
+        caught = getattr(getattr(report, "call", None), "excinfo", None)
+        failure = journal.describe(caught.value.__cause__ or caught.value) if caught else {}
+        report.claim_gate = {"reach": list(sites), "refusal": refusals.take(), **failure}
+
+
+@pytest.hookimpl(hookwrapper=True, tryfirst=True)
+def pytest_collection_modifyitems(config: Any, items: list[Any]) -> Generator[None, Any, None]:
+    yield
+    ids = {item: id_of(config, item.nodeid) for item in items}
+    _left_out.extend(test for test in ids.values() if not plan.wants(test))
+    likely = plan.likely_files()
+    items[:] = sorted(
+        (item for item in items if plan.wants(ids[item])), key=lambda item: ids[item].partition("::")[0] not in likely
+    )
+    REACH.opaque = False
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_fixture_setup(fixturedef: Any) -> Generator[None, Any, None]:
+    """A fixture that is set up once runs for every test that uses it."""
+    lasting = fixturedef.scope != "function"
+    if lasting:
+        _test.update(REACH.take())
+    yield
+    if lasting:
+        sites = REACH.take()
+        _fixtures.setdefault(fixturedef.argname, set()).update(sites)
+        _test.update(sites)
+
+
+@pytest.hookimpl(hookwrapper=True, trylast=True)
+def _traced() -> Generator[None, Any, None]:
+    REACH.resume()
+    yield
+    REACH.pause()
+
+
+pytest_runtest_setup = pytest_runtest_call = pytest_runtest_teardown = _traced
+
+
+@pytest.hookimpl(hookwrapper=True, tryfirst=True)
+def pytest_runtest_makereport(item: Any, call: Any) -> Generator[None, Any, None]:
+    report = (yield).get_result()
+    seen: dict[str, Any] = {}
+    if report.failed:
+        seen = {**(journal.describe(call.excinfo.value) if call.excinfo else {}), "refusal": refusals.take()}
+    if call.when == "teardown":
+        _test.update(REACH.take())
+        if _imports(_test, ""):
+            _share("", _test)
+        reach = _test.union(*(_fixtures.get(name, ()) for name in getattr(item, "fixturenames", ())))
+        seen.update(reach=list(reach), opaque=REACH.opaque, news=take_news())
+        _test.clear()
+        refusals.take()
+        REACH.opaque = False
+    report.claim_gate = seen
+
+
+def pytest_sessionfinish(session: Any) -> None:
+    flood.stop()
+    if hasattr(session.config, "workeroutput"):
+        session.config.workeroutput["claim_gate"] = {**take_news(), "memoised": list(REACH.memoised())}

@@ -1,0 +1,57 @@
+"""Called by sitecustomize, in the test process and in every Python that a test starts."""
+
+from __future__ import annotations
+
+import os
+import sys
+from importlib.machinery import ModuleSpec, PathFinder
+from importlib.util import module_from_spec, spec_from_file_location
+from typing import Any
+
+
+def start(sitecustomize: str) -> None:
+    if os.path.isdir(os.environ.get("CLAIM_GATE_PROBE", "")):
+        _redirect_imports()
+        if not os.environ.get("CLAIM_GATE_DRIVER"):
+            from .reach import REACH
+
+            REACH.report_to_parent()
+    here = os.path.dirname(sitecustomize)
+    shadowed = PathFinder.find_spec("sitecustomize", [entry for entry in sys.path if entry != here])
+    if shadowed and shadowed.loader:
+        shadowed.loader.exec_module(module_from_spec(shadowed))
+
+
+def _redirect_imports() -> None:
+    """An editable install points at the user's tree. Under isolation the copy is there already."""
+    from .plan import ORIGIN, ROOT
+
+    if ROOT != ORIGIN:
+        sys.path[:] = [_in_copy(entry) for entry in sys.path]
+        for index, finder in enumerate(sys.meta_path):
+            if not getattr(finder, "__module__", "").startswith("_frozen_importlib"):
+                sys.meta_path[index] = _Redirected(finder)
+
+
+def _in_copy(path: str) -> str:
+    from .plan import ORIGIN, ROOT, inside
+
+    real = os.path.realpath(path) if os.path.isabs(path) else ""
+    relative = inside(real, ORIGIN) if real and inside(real) is None else None
+    return path if relative is None else os.path.normpath(os.path.join(ROOT, relative))
+
+
+class _Redirected:
+    def __init__(self, finder: Any) -> None:
+        self._finder = finder
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._finder, name)
+
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
+        find = getattr(self._finder, "find_spec", None)
+        spec: ModuleSpec | None = find(name, path, target) if find else None
+        if spec is None or not spec.origin or _in_copy(spec.origin) == spec.origin:
+            return spec
+        moved = _in_copy(spec.origin)
+        return spec_from_file_location(name, moved) if os.path.exists(moved) else None

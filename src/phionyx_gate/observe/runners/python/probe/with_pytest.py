@@ -1,0 +1,142 @@
+"""Runs pytest, and writes down its reports, whether they come from this process or from xdist's workers."""
+
+from __future__ import annotations
+
+import os
+import sys
+from typing import Any
+
+import pytest
+
+from . import flood, journal, plan
+
+_SEVERITY = ("passed", "skipped", "failed")
+_FINISHED = (0, 1, 5)
+
+
+def run() -> str:
+    """Returns why the run did not finish, or ""."""
+    # Through the environment, so that local workers load the recorder, and remote ones run without it.
+    plugins = (os.environ.get("PYTEST_PLUGINS"), f"{__package__}.recorder")
+    os.environ["PYTEST_PLUGINS"] = ",".join(filter(None, plugins))
+    cache = os.path.join(plan.SCRATCH, "pytest")
+    arguments = [
+        "--continue-on-collection-errors",
+        "--maxfail=0",
+        "--tb=short",
+        "--color=no",
+        "-o",
+        f"cache_dir={cache}",
+    ]
+    sys.argv[:] = ["pytest", *arguments]
+    reporter = _Reporter()
+    code = pytest.main(arguments, plugins=[reporter])
+    return reporter.problem() or ("" if code in _FINISHED else f"pytest ended with code {int(code)}")
+
+
+class _Reporter:
+    def __init__(self) -> None:
+        self._pending: dict[str, dict[str, Any]] = {}
+        self._expected: set[str] | None = None
+        self._done: set[str] = set()
+
+    @property
+    def _recorder(self) -> Any:
+        return sys.modules[f"{__package__}.recorder"]
+
+    def problem(self) -> str:
+        """Exit code 0 proves nothing: `pytest.exit` and `--collect-only` give it too."""
+        if self._expected is None:
+            return "pytest ended before it collected the tests"
+        missing = len(self._expected - self._done)
+        return f"pytest ended before it ran {missing} of the tests" if missing else ""
+
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+    def pytest_load_initial_conftests(self, early_config: Any, args: list[str]) -> Any:
+        options = early_config.known_args_namespace
+        if getattr(options, "cov_source", None):
+            # Coverage would take the tracer's place, and fail its minimum on part of the suite.
+            options.no_cov = True
+            args.append("--no-cov")
+        if hasattr(options, "numprocesses") and not options.tx:
+            if plan.PLAN["spread"] is False:
+                args.append("-n0")
+            elif plan.PLAN["spread"] and options.numprocesses is None:
+                args += ["-nauto", "--dist=loadfile"]
+        yield
+
+    def pytest_configure(self, config: Any) -> None:
+        self._config = config
+
+    def pytest_collection_finish(self, session: Any) -> None:
+        self._expected = {item.nodeid for item in session.items}
+        self._tell(self._recorder.take_news())
+
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_xdist_node_collection_finished(self, ids: list[str]) -> None:
+        self._expected = set(ids)
+
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_testnodedown(self, node: Any) -> None:
+        self._tell(getattr(node, "workeroutput", {}).get("claim_gate", {}))
+
+    def pytest_collectreport(self, report: Any) -> None:
+        if not report.passed:
+            test = self._id(report.nodeid)
+            result = {"id": test, "path": test.partition("::")[0], "group": True, "outcome": report.outcome}
+            journal.emit("result", **{**result, **_failure(report), **getattr(report, "claim_gate", {})})
+
+    def pytest_runtest_logstart(self, nodeid: str) -> None:
+        journal.emit("start", id=self._id(nodeid))
+
+    def pytest_runtest_logreport(self, report: Any) -> None:
+        if report.nodeid not in self._pending:
+            file, line, _ = report.location
+            test = self._id(report.nodeid)
+            path = self._id(file)
+            line = line + 1 if path and line is not None else None
+            self._pending[report.nodeid] = {
+                "id": test,
+                "path": path or test.partition("::")[0],
+                "line": line,
+                "outcome": "passed",
+                "seconds": 0,
+            }
+        result, seen = self._pending[report.nodeid], dict(getattr(report, "claim_gate", {}))
+        self._tell(seen.pop("news", {}))
+        result["seconds"] += getattr(report, "duration", 0)
+        flood.check(sum(len(text) for _, text in report.sections))
+        is_subtest = hasattr(report, "context")
+        if report.outcome in _SEVERITY[_SEVERITY.index(result["outcome"]) + 1 :] and (report.failed or not is_subtest):
+            result.update({"outcome": report.outcome, **_failure(report), **seen})
+        result.update({key: seen[key] for key in ("reach", "opaque") if key in seen})
+        if report.when not in ("setup", "call"):
+            self._done.add(report.nodeid)
+            journal.emit("result", **self._pending.pop(report.nodeid))
+
+    def _id(self, nodeid: str) -> str:
+        return str(self._recorder.id_of(self._config, nodeid))
+
+    @staticmethod
+    def _tell(news: dict[str, Any]) -> None:
+        for file, sites in news.get("shared", {}).items():
+            journal.emit("shared", sites, file=file)
+        if news.get("left_out"):
+            journal.emit("left_out", ids=news["left_out"])
+        if news.get("memoised"):
+            journal.emit("memoised", news["memoised"])
+
+
+def _failure(report: Any) -> dict[str, Any]:
+    if not report.failed:
+        return {}
+    text = str(report.longrepr)
+    lines = (
+        [line[1:].strip() for line in text.splitlines() if line.startswith("E ")] or text.strip().splitlines() or [""]
+    )
+    return {
+        "message": journal.portable(lines[-1])[:500],
+        "detail": journal.detail(text),
+        "unexpected_success": text.startswith(("[XPASS(strict)]", "Unexpected success"))
+        or text.endswith("Failed: Unexpected success"),
+    }

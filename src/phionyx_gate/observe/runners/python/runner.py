@@ -1,0 +1,46 @@
+"""The adapter for pytest and unittest."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from phionyx_gate.observe.runners.protocol import Ending, Report, Request
+from phionyx_gate.observe.runners.python.events import read_report
+from phionyx_gate.observe.runners.python.injection import PACKAGE, inject
+from phionyx_gate.observe.runners.python.interpreter import Interpreter, find_interpreter
+from phionyx_gate.observe.sandbox.workspace import Command, Workspace
+
+
+@dataclass(frozen=True)
+class PythonRunner:
+    origin: Path
+    folder: str
+    name: str = "pytest or unittest"
+    suffixes: frozenset[str] = frozenset({".py", ".pyi", ".pyx"})
+    precise: bool = True
+
+    @cached_property
+    def _interpreter(self) -> Interpreter | None:
+        return find_interpreter(self.origin, self.folder)
+
+    def settings(self) -> str:
+        return self._interpreter.settings() if self._interpreter else ""
+
+    def run(self, workspace: Workspace, request: Request) -> Report:
+        interpreter = self._interpreter
+        if interpreter is None:
+            return Report(Ending.UNAVAILABLE, problem="there is no python3", fix="python3 -m venv .venv")
+        if not (workspace.copy / self.folder).is_dir():
+            return Report(Ending.COMPLETE)
+        plan = {
+            "files": request.files,
+            "only": None if request.only is None else sorted(request.only),
+            "without": sorted(request.without),
+            "first": sorted(request.first),
+            "lenient": request.lenient_imports,
+            "spread": request.spread,
+        }
+        env = inject(workspace, interpreter, plan) | {"CLAIM_GATE_DRIVER": "1"}
+        argv = (str(interpreter.path), "-m", PACKAGE)
+        ended = workspace.run(Command(argv, request.seconds, self.folder, env, interpreter.reads))
+        return read_report(workspace.scratch / "events", ended, f"{interpreter.path} -m pip install pytest")

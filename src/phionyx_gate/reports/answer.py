@@ -1,0 +1,83 @@
+"""A JSON result as lines for people, so that both say the same."""
+
+from collections.abc import Iterator
+
+from phionyx_gate.reports.terminal import Line
+from phionyx_gate.reports.text import counted
+from phionyx_gate.reports.verdict import Json
+
+_LISTS = {
+    "missed_by_llm": "Not declared",
+    "untested_repo_paths": "Not tested",
+    "notes": "Note",
+    "gaps": "Not checked",
+}
+
+
+def answer_lines(result: Json) -> Iterator[Line]:
+    yield [(result["directive"].upper(), result["directive"]), ("  " + ", ".join(_grounds(result)), "")]
+    for finding in result.get("findings", ()):
+        tone = "note" if finding["directive"] == "pass" else finding["directive"]
+        yield [(f"  {finding['rule']}", tone), (f"  {_place(finding)}".rstrip(), "bold")]
+        yield [(f"    {finding['message']}", "")]
+        if tone != "note":
+            yield [(f"    Fix: {finding['fix']}", "")]
+    yield from _rest(result, "findings")
+    for key in ("tests", "checks"):
+        yield from _runs(result, key) if key in result else ()
+    for test in result.get("repeats", ()):
+        yield [(f"  {test['id']} passed {test['passed']} of {test['runs']} runs", "regenerate")]
+    for key, label in _LISTS.items():
+        yield from ([(f"  {label}: ", "regenerate"), (text, "")] for text in result.get(key, ()))
+        yield from _rest(result, key)
+    yield [(f"  {result['trace_id']}, record {result['record'][7:19]}", "note")]
+
+
+def failure_lines(result: Json) -> Iterator[Line]:
+    yield [(result["id"], "bold"), (f"  {_place(result)}  {result['fingerprint']}", "note")]
+    yield [(result["message"], "reject")]
+    yield [
+        (
+            f"Seen {counted(result['times_seen'], 'time')}: first {result['first_seen']}, last {result['last_seen']}",
+            "note",
+        )
+    ]
+    yield from ([(line, "")] for line in result.get("traceback", "").splitlines())
+
+
+def _grounds(result: Json) -> Iterator[str]:
+    yield result["verdict"].lower()
+    if "changed" in result:
+        yield f"assurance {result['assurance']}"
+    if result.get("score") is not None:
+        yield f"score {result['score']:.2f} (needs {result['threshold']:.2f})"
+    if result.get("claims") is not None:
+        yield f"claims read: {', '.join(result['claims']) or 'none'}"
+    if "total_claims" in result:
+        yield f"{counted(result['total_claims'], 'claim')} so far, drift {result['drift_severity']}"
+        yield f"tree {result['tree'][:12]}"
+
+
+def _runs(result: Json, key: str) -> Iterator[Line]:
+    runs = result[key]
+    counts = ", ".join(f"{runs[outcome]} {outcome}" for outcome in ("passed", "failed", "skipped") if runs.get(outcome))
+    notes = "; ".join(runs[note] for note in ("selection_note", "runner_note") if note in runs)
+    if counts:
+        yield [(f"  {key.capitalize()}: {counts}", ""), (f" ({notes})" if notes else "", "note")]
+    yield from ([("  Witness: ", "pass"), (witness, "")] for witness in runs.get("witnesses", ()))
+    yield from _rest(result, "witnesses")
+    # A verdict's findings already tell of the failures that matter.
+    for failure in () if result.get("findings") else runs["failures"]:
+        age = ", failed at the base too" if failure.get("preexisting") else ""
+        yield [(f"  {failure['id'] or 'the suite'}", "reject"), (f"  {failure['fingerprint']}{age}", "note")]
+        yield [(f"    {failure['message']}", "")]
+    yield from () if result.get("findings") else _rest(result, "failures")
+
+
+def _place(item: Json) -> str:
+    return ":".join(str(item[part]) for part in ("path", "line") if item.get(part))
+
+
+def _rest(result: Json, key: str) -> Iterator[Line]:
+    if count := result.get("omitted", {}).get(key):
+        yield [(f"  and {count:,} more", "note")]

@@ -1,0 +1,175 @@
+"""The JSON result of each call that is recorded."""
+
+from collections.abc import Callable
+from dataclasses import asdict
+from typing import Any
+
+from phionyx_gate.decide.case import Case
+from phionyx_gate.decide.rules.phantom_path import is_unchanged
+from phionyx_gate.decide.rules.undeclared_change import changed_sources, undeclared
+from phionyx_gate.model.change import UnitKind
+from phionyx_gate.model.decision import Decision, Directive, Verdict
+from phionyx_gate.model.errors import GateError
+from phionyx_gate.model.record import Call, Record
+from phionyx_gate.model.runs import Outcome, Runs, TestRow
+from phionyx_gate.reports.brevity import brief
+
+Json = dict[str, Any]
+
+
+def result(record: Record) -> Json:
+    return brief({**outcome(record.entry.decision), **_OWN_KEYS[record.entry.call](record), **receipt(record)})
+
+
+def error_result(error: GateError) -> Json:
+    return brief(
+        {
+            "verdict": Verdict.ERROR,
+            "error": {"what": error.what, "why": error.why, "fix": error.fix, "docs": error.docs},
+        }
+    )
+
+
+def outcome(decision: Decision) -> Json:
+    reason = {"reason": decision.gaps[0].what} if decision.verdict is Verdict.UNVERIFIABLE else {}
+    return {
+        "directive": decision.directive.value,
+        "verdict": decision.verdict.value,
+        **reason,
+        "assurance": decision.assurance.value,
+        "score": decision.score,
+        "threshold": decision.threshold,
+        "findings": [
+            {
+                "rule": f.rule,
+                "directive": f.directive.value,
+                "path": f.path,
+                "line": f.line,
+                "message": f.message,
+                "fix": f.fix,
+            }
+            for f in decision.findings
+        ],
+        "gaps": [f"{gap.what} {gap.fix}".strip() for gap in decision.gaps],
+    }
+
+
+def receipt(record: Record) -> Json:
+    return {"trace_id": record.trace_id, "record": record.hash}
+
+
+def tests(runs: Runs | None, witnesses: tuple[str, ...] = ()) -> Json:
+    runs = runs or Runs(selection_note="none were run", runner_note="none were run")
+    failing = sorted((row for row in runs.rows if row.d is Outcome.FAILED), key=lambda row: row.a is Outcome.FAILED)
+    flaky = [row.id for row in runs.rows if row.flaky]
+    return {
+        "passed": runs.passed,
+        "failed": runs.failed,
+        "skipped": runs.skipped,
+        "witnesses": list(witnesses),
+        "failures": [
+            *([{"id": "the run", **asdict(runs.crash), "preexisting": False}] if runs.crash else []),
+            *map(_failure, failing),
+        ],
+        **({"flaky": flaky} if flaky else {}),
+        "selection_note": runs.selection_note,
+        "runner_note": runs.runner_note,
+    }
+
+
+def _failure(row: TestRow) -> Json:
+    preexisting = None if row.a is Outcome.NOT_RUN else row.a is Outcome.FAILED
+    return {"id": row.id, **(asdict(row.failure) if row.failure else {}), "preexisting": preexisting}
+
+
+def _case(record: Record) -> Case:
+    assert record.entry.facts and record.entry.policy
+    return Case(record.entry.facts, record.entry.policy)
+
+
+def _reasons(decision: Decision) -> list[str]:
+    """One for each rule, and short, since `findings` has them in full."""
+    first = {f.rule: f for f in reversed(decision.findings) if f.directive is not Directive.PASS}
+    return [f"{f.rule}: {f.message[:60]}{'...' if f.message[60:] else ''}" for f in reversed(first.values())]
+
+
+def _verdict(record: Record) -> Json:
+    decision, case = record.entry.decision, _case(record)
+    facts, session = case.facts, case.facts.session
+    units = [*case.change.code, *case.change.tests]
+    keys = {
+        "changed": list(
+            dict.fromkeys([*(unit.label for unit in units), *(f.path for f in case.change.files if not f.units)])
+        ),
+        "tests": tests(facts.runs or (session.runs if session else None), decision.witnesses),
+        "revision_reasons": _reasons(decision),
+        "coverage": decision.coverage,
+        "untested_paths": list(decision.untested),
+        "drift_severity": record.totals.drift_severity,
+        **({"notes": list(facts.notes)} if facts.notes else {}),
+    }
+    if not facts.claim.declared:
+        return {"claims": list(dict.fromkeys(said.kind.value for said in facts.claim.statement.assertions)), **keys}
+    unread = sum(finding.rule == "unread-source" for finding in decision.findings)
+    sources = {"referenced": len(facts.claim.sources), "unread": unread}
+    return {
+        **keys,
+        "evidence_type": decision.evidence_type,
+        "evidence_weight": decision.evidence_weight,
+        "input_verification": sources,
+    }
+
+
+def _paths(record: Record) -> Json:
+    decision, case = record.entry.decision, _case(record)
+    sources, missed = changed_sources(case), undeclared(case)
+    declared = case.claim.affected
+    phantoms = [r.spelling for r in declared if not r.targets or is_unchanged(case, r)]
+    agreed = len(sources) - len(missed)
+    return {
+        "declaration_trust": _share(agreed, len(sources) + len(phantoms)),
+        "declaration_coverage": _share(agreed, len(sources)),
+        "repo_changed_files": [file.path for file in case.change.files],
+        "repo_changed_functions": [unit.label for unit in case.change.code if unit.kind is UnitKind.FUNCTION],
+        "missed_by_llm": missed,
+        "phantom_claims": [*phantoms, *(r.spelling for r in case.claim.tested if not r.targets)],
+        "untested_repo_paths": list(decision.untested),
+        "warnings": _reasons(decision),
+    }
+
+
+def _share(part: int, whole: int) -> float:
+    return round(part / whole, 3) if whole else 1.0
+
+
+def _causal(record: Record) -> Json:
+    decision = record.entry.decision
+    return {
+        "chain_length": len(record.entry.links or ()),
+        "code_specificity": decision.score,
+        "issues": [finding.message for finding in decision.findings],
+        "suggestions": [finding.fix for finding in decision.findings],
+    }
+
+
+def _checkpoint(record: Record) -> Json:
+    totals = record.totals
+    return {
+        "context": record.entry.summary,
+        "tree": record.entry.tree,
+        "tool_calls_total": totals.calls,
+        "total_claims": totals.claims,
+        "directives": {"pass": totals.passed, "regenerate": totals.regenerated, "reject": totals.rejected},
+        "unresolved_rejects": totals.unresolved_rejects,
+        "drift_severity": totals.drift_severity,
+    }
+
+
+_OWN_KEYS: dict[Call, Callable[[Record], Json]] = {
+    Call.VERIFY_CLAIM: _verdict,
+    Call.VERIFY_MESSAGE: _verdict,
+    Call.VERIFY_PATHS: _paths,
+    Call.CAUSAL_TRACE: _causal,
+    Call.RESPONSE_GATE: lambda record: {"revision_reasons": _reasons(record.entry.decision)},
+    Call.CHECKPOINT: _checkpoint,
+}

@@ -1,0 +1,53 @@
+"""Runs a call of the gate for the server: off the event loop, with progress, and cancellable."""
+
+import json
+import os
+import threading
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import count
+from typing import Any
+
+import anyio
+from mcp.server.mcpserver import Context
+from mcp.types import CallToolResult, TextContent
+
+from phionyx_gate.gate import Caller
+from phionyx_gate.model.errors import unexpected
+from phionyx_gate.reports.verdict import error_result
+
+HEARTBEAT = 2.0
+"""Seconds between notes of progress, which keep a host from giving up on a long run."""
+
+
+async def call(context: Context[Any, Any], server: Caller, work: Callable[[Caller], dict[str, Any]]) -> CallToolResult:
+    steps, cancelled = ["the gate"], threading.Event()
+    caller = replace(server, session_id=_session_id(context), progress=steps.append, cancelled=cancelled)
+
+    def attempt() -> tuple[dict[str, Any], bool]:
+        try:
+            return work(caller), False
+        except Exception as failure:
+            return error_result(unexpected(failure)), True
+
+    async def beat() -> None:
+        for beats in count(1):
+            await anyio.sleep(HEARTBEAT)
+            await context.report_progress(beats, message=f"Running {steps[-1]}")
+
+    try:
+        async with anyio.create_task_group() as tasks:
+            tasks.start_soon(beat)
+            result, failed = await anyio.to_thread.run_sync(attempt, abandon_on_cancel=True)
+            tasks.cancel_scope.cancel()
+    finally:
+        cancelled.set()
+    text = json.dumps(result)
+    return CallToolResult(
+        content=[TextContent(type="text", text=text)], structured_content=json.loads(text), is_error=failed
+    )
+
+
+def _session_id(context: Context[Any, Any]) -> str | None:
+    named = dict(context.request_context.meta or {}).get("sessionId")
+    return named if isinstance(named, str) else os.environ.get("CLAUDE_CODE_SESSION_ID")
