@@ -8,7 +8,8 @@ KINDS = {
     FileKind.TEST: """tests/test_a.py pkg/tests/helpers.py test_a.py app/tests.py a_test.go src/a.test.ts src/a.spec.jsx
         src/__tests__/a.js pkg/testdata/README.md src/__snapshots__/a.snap conftest.py pytest.ini jest.config.js
         web/vitest.setup.ts src/setupTests.js test/a.js packages/a/test/b.js src/test/java/A.java testing/acceptance.py
-        tests/golden/out.txt tests/golden/out.md spec/cart_spec.rb src/cart/tests.rs api/test/helpers.py tests/docs/a.md""",
+        tests/golden/out.txt tests/golden/out.md spec/cart_spec.rb src/cart/tests.rs
+        api/test/helpers.py tests/docs/a.md""",
     FileKind.SOURCE: """django/test/client.py numpy/testing/utils.py src/pkg/testing.py src/contest.py latest.js a.c
         run.sh schema.sql lib/a.rb app/management/commands/test.py src/main/java/a/AbTest.java docs/models.py""",
     FileKind.DOCS: """README.md LICENSE CHANGES.txt docs/a.txt docs/logo.png guide.rst tests/README.md

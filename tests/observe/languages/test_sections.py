@@ -68,3 +68,15 @@ def test_package_json_and_cargo_toml():
     new, old = b'[package]\nname = "b"\nautotests = false\n[lib]\ntest = false\n', b'[[test]]\nname = "t"\n'
     assert tomllib.loads(splice("Cargo.toml", new, old).decode()) == {"package": {"name": "b"}, "test": [{"name": "t"}]}
     assert splice("Cargo.toml", None, old) is None
+
+
+def test_vitests_settings_inside_vites():
+    def settings(source):
+        script = "const defineConfig = a => console.log(JSON.stringify(a));" + source.decode()
+        argv = [need("node"), "--input-type=module", "--eval", script]
+        return json.loads(subprocess.run(argv, capture_output=True, check=True).stdout)
+
+    old = b"export default defineConfig({ base: 'old', test: { globals: true } })"
+    new = b"export default defineConfig({ test: { exclude: ['a'] }, base: 'new' })"
+    assert settings(splice("vite.config.js", new, old)) == {"base": "new", "test": {"globals": True}}
+    assert settings(splice("vite.config.js", new, None)) == {"base": "new"}

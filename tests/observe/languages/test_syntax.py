@@ -160,3 +160,15 @@ def test_damaged_source_has_an_outline_within_its_lines(path, start, length, jun
     for definition in outline(path, source).definitions:
         assert 1 <= definition.span.first <= definition.span.last <= source.count(b"\n") + 1
         assert definition.digest
+
+
+@given(
+    st.sampled_from(sorted(SAMPLES)), st.integers(0, 400), st.integers(0, 3), st.sampled_from([*"a1 \n", "    ", ""])
+)
+def test_an_earlier_outline_changes_nothing_but_the_time(path, start, length, typed):
+    before = SAMPLES[path][0].encode()
+    after = before[:start] + typed.encode() + before[start + length :]
+    afresh, helped = outline(path, after), outline(path, after, outline(path, before))
+    assert [(d.name, d.span, d.digest) for d in helped.definitions] == [
+        (d.name, d.span, d.digest) for d in afresh.definitions
+    ]

@@ -59,7 +59,8 @@ def _value(name: str, value: Node | None) -> list[Shape]:
 
 
 def _property(node: Node) -> list[Shape]:
-    return _value(text(part(node, "key", "name", "property")).strip("'\""), part(node, "value"))
+    shapes = _value(text(part(node, "key", "name", "property")).strip("'\""), part(node, "value"))
+    return [shape._replace(core=shape.core or node) for shape in shapes]
 
 
 def _variables(node: Node) -> list[Shape]:
@@ -88,7 +89,15 @@ def _import(node: Node) -> list[Shape]:
 
 def _export(node: Node) -> list[Shape]:
     value = part(node, "value")
-    return _value("default", value) if value else _import(node)
+    if value is None:
+        return _import(node)
+    if text(part(value, "function")) in ("defineConfig", "mergeConfig"):
+        # Vite's settings, which hold Vitest's under the key `test`.
+        objects = [inner for inner in walk(value, lambda n: n.type != "object") if inner.type == "object"]
+        for settings in objects[-1:]:
+            runner = [Member(pair) for pair in parts(settings) if text(part(pair, "key")).strip("'\"") == "test"]
+            return [Shape("default", UnitKind.MODULE, ("default",), settings, runner, namespace=True)]
+    return _value("default", value)
 
 
 def _test(call: Node) -> Shape | None:
@@ -134,6 +143,8 @@ def _statement(node: Node) -> list[Shape]:
 
 
 def _is_test_section(shape: Shape, decorators: str) -> bool:
+    if shape.name == "test":
+        return shape.core is not None and shape.core.type == "pair"
     return shape.name == NAMELESS and text(part(shape.core, "condition")) == "(import.meta.vitest)"
 
 

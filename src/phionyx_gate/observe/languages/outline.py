@@ -11,7 +11,7 @@ from phionyx_gate.observe.languages import tokens
 from phionyx_gate.observe.languages.language import Language, Shape, part
 
 if TYPE_CHECKING:
-    from tree_sitter import Node
+    from tree_sitter import Node, Tree
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +58,9 @@ class Definition:
         whole, start = self.nodes[-1].text or b"", self.nodes[-1].start_byte
         edges = [0, *(edge - start for hole in self.holes for edge in hole.byte_range), len(whole)]
         between = [whole[first:last] for first, last in zip(edges[::2], edges[1::2], strict=True)]
-        return b"\0".join([self.guard.encode(), *(node.text or b"" for node in self.nodes[:-1]), *between])
+        return b"\0".join(
+            [self.guard.encode(), *(node.text or b"" for node in self.nodes[:-1]), *filter(bytes.strip, between)]
+        )
 
     @cached_property
     def digest(self) -> str:
@@ -110,13 +112,25 @@ class Definition:
         return tokens.read(self._own, self.language, holes)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Outline:
     definitions: tuple[Definition, ...]
     """In the order of the text, a class before its methods."""
-    root: Node | None = field(default=None, repr=False)
-    source: bytes = field(default=b"", repr=False)
+    tree: Tree = field(repr=False)
+    source: bytes = field(repr=False)
     """What was parsed: the file without a byte order mark, and with plain line ends."""
+
+    @property
+    def root(self) -> Node:
+        return self.tree.root_node
+
+    def owner_of(self, method: Definition) -> Definition | None:
+        """The class or `impl` that a method lies in."""
+        return self._owners.get(method.nodes[-1].id)
+
+    @cached_property
+    def _owners(self) -> dict[int, Definition]:
+        return {hole.id: d for d in self.definitions if d.kind is UnitKind.CLASS for hole in d.holes}
 
     def at(self, line: int) -> Definition | None:
         """The innermost definition that holds a line."""

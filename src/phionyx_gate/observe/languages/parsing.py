@@ -6,6 +6,7 @@ import re
 from codecs import BOM_UTF8
 from functools import cache
 from importlib import import_module
+from posixpath import commonprefix
 from typing import TYPE_CHECKING
 
 from phionyx_gate.observe.languages.language import Language
@@ -28,15 +29,43 @@ def tidy(source: bytes) -> bytes:
     return source.removeprefix(BOM_UTF8).replace(b"\r\n", b"\n")
 
 
-def parse(source: bytes, language: Language) -> tree_sitter.Tree | None:
-    """None for a binary file, or past a limit."""
+def parse(
+    source: bytes, language: Language, earlier: tuple[tree_sitter.Tree, bytes] | None = None
+) -> tree_sitter.Tree | None:
+    """None for a binary file, or past a limit. The tree and source of an earlier version make it quicker."""
     if len(source) > MAX_BYTES or b"\0" in source or _nests_too_deep(source):
         return None
     if language.indented and (_indents_too_deep(source) or _rereads(source) > MAX_REREAD):
         return None
     from tree_sitter import Parser
 
-    return Parser(_grammar(*language.grammar)).parse(source)
+    parser = Parser(_grammar(*language.grammar))
+    if earlier and earlier[1] and not earlier[0].root_node.has_error:
+        tree = parser.parse(source, _edited(*earlier, source))
+        # How an error is recovered from may depend on the earlier tree, and an outline must not.
+        if not tree.root_node.has_error:
+            return tree
+    return parser.parse(source)
+
+
+def shared_lines(old: list[bytes], new: list[bytes]) -> tuple[int, int]:
+    """How many lines two versions have in common at their start, and then at their end."""
+    head = len(commonprefix([old, new]))
+    return head, len(commonprefix([old[head:][::-1], new[head:][::-1]]))
+
+
+def _edited(tree: tree_sitter.Tree, before: bytes, after: bytes) -> tree_sitter.Tree:
+    old, new = (re.findall(rb".*\n|.+", source) for source in (before, after))
+    head, tail = shared_lines(old, new)
+
+    def place(lines: list[bytes], count: int) -> tuple[int, tuple[int, int]]:
+        above = b"".join(lines[:count])
+        return len(above), (above.count(b"\n"), len(above) - above.rfind(b"\n") - 1)
+
+    start, old_end, new_end = place(old, head), place(old, len(old) - tail), place(new, len(new) - tail)
+    tree = tree.copy()
+    tree.edit(start[0], old_end[0], new_end[0], start[1], old_end[1], new_end[1])
+    return tree
 
 
 @cache

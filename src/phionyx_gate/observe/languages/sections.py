@@ -29,13 +29,16 @@ def splice(path: str, code: bytes | None, tests: bytes | None) -> bytes | None:
     code_parts = [definition for definition in host.definitions if not definition.in_tests]
     lapsed = [d for d in code_parts if d.name in rivals and "not(test)" not in d.decorators]
     promoted = {d.name for d in code_parts if d.binds and not d.decorated and not d.holes} - rivals
-    edits = {_extent(d): b"\n" * _text(host, d).count(b"\n") for d in _outermost([*own, *lapsed])}
+    edits = {_extent(d): _filler(d) + b"\n" * _text(host, d).count(b"\n") for d in _outermost([*own, *lapsed])}
 
-    ends = {d.scope + d.shape.scope: d.body.end_byte - 1 for d in code_parts if d.body and d.shape.members}
+    ends = {d.scope + d.shape.scope: d.body.end_byte - 1 for d in code_parts if d.body and d.shape.scope}
     ends[""] = len(host.source)
+    objects = [d.shape.core.start_byte + 1 for d in code_parts if d.shape.namespace and d.shape.core and not d.body]
     added: dict[int, bytes] = defaultdict(bytes)
     for section in wanted:
-        if section.scope in ends and (section.name not in promoted or section.holes):
+        if _filler(section):
+            added.update(dict.fromkeys(objects[-1:], _text(donor, section) + b","))
+        elif section.scope in ends and (section.name not in promoted or section.holes):
             added[ends[section.scope]] += b"\n" + _text(donor, section) + b"\n"
     edits.update({(place, place): text for place, text in added.items()})
 
@@ -45,6 +48,11 @@ def splice(path: str, code: bytes | None, tests: bytes | None) -> bytes | None:
             pieces += [host.source[position:start], text]
             position = end
     return b"".join([*pieces, host.source[position:]])
+
+
+def _filler(section: Definition) -> bytes:
+    """An entry of an object cannot just go, as its comma stays behind."""
+    return b"...{}" if section.nodes[-1].type == "pair" else b""
 
 
 def _sections(file: Outline) -> list[Definition]:

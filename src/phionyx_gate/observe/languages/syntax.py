@@ -26,6 +26,8 @@ TABLES = {
     ".rs": ("rust", "RUST"),
     ".java": ("java", "JAVA"),
 }
+# Each name that a statement binds is a definition with the whole statement in it. Past this many they share one.
+MAX_NAMES = 16
 
 
 def understands(path: str) -> bool:
@@ -40,15 +42,18 @@ def language_of(path: str) -> Language | None:
     return language
 
 
-def outline(path: str, source: bytes) -> Outline | None:
-    """None for a language without a table, a binary file, or a file past a limit."""
+def outline(path: str, source: bytes, earlier: Outline | None = None) -> Outline | None:
+    """None for a language without a table, a binary file, or a file past a limit.
+
+    The outline of an earlier version only saves time.
+    """
     language = language_of(path)
-    return _outline(language, tidy(source)) if language else None
+    return _outline(language, tidy(source), earlier) if language else None
 
 
 @lru_cache(maxsize=32)
-def _outline(language: Language, source: bytes) -> Outline | None:
-    tree = parse(source, language)
+def _outline(language: Language, source: bytes, earlier: Outline | None) -> Outline | None:
+    tree = parse(source, language, (earlier.tree, earlier.source) if earlier else None)
     if tree is None:
         return None
     root = tree.root_node
@@ -56,7 +61,7 @@ def _outline(language: Language, source: bytes) -> Outline | None:
         found = _definitions(language, [Member(root)] if root.is_error else members(root), None, "", in_tests=False)
     except RecursionError:
         return None
-    return Outline(tuple(found), root, source)
+    return Outline(tuple(found), tree, source)
 
 
 def _statements(language: Language, among: Sequence[Member]) -> Iterator[tuple[tuple[Node, ...], str]]:
@@ -86,7 +91,10 @@ def _shapes(language: Language, node: Node) -> list[Shape]:
             break
         node = inner[-1]
     reader = language.readers.get(node.type)
-    return (list(reader(node)) if reader else []) or binding(())
+    shapes = (list(reader(node)) if reader else []) or binding(())
+    if len(shapes) > MAX_NAMES and not shapes[0].imported:
+        return [shapes[0]._replace(binds=tuple(name for shape in shapes for name in shape.binds))]
+    return shapes
 
 
 def _decorators(nodes: tuple[Node, ...]) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import re
 from collections.abc import Collection, Iterable, Sequence
+from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from phionyx_gate.observe.languages.language import Language, text, words
@@ -22,6 +23,7 @@ NUMBERS = words(
     " hex_integer_literal octal_integer_literal binary_integer_literal decimal_floating_point_literal"
 )
 BOOLEANS = words("true false boolean_literal")
+LITERALS = STRINGS | NUMBERS | BOOLEANS
 # These hold text that no child covers.
 VERBATIM = words("string_content format_specifier regex ERROR")
 # `a, = b` and `a[1,]` mean something else without their comma.
@@ -29,6 +31,7 @@ SINGLETONS = words("tuple_pattern pattern_list subscript")
 # Their members are told apart by the tree, so any separator will do.
 LOOSE_LISTS = words("object_type interface_body object")
 
+_AFTER_LAST_ITEM = COMMENTS | words(") ] } > ;")
 _QUOTED = re.compile(r"""([A-Za-z]*)#*("{3}|'{3}|["'`])(.*)\2#*""", re.DOTALL)
 _ESCAPE = re.compile(r"""\\(.)""", re.DOTALL)
 
@@ -82,11 +85,11 @@ def _has_doubled_brace(content: Node) -> bool:
 def literal(node: Node) -> str | None:
     """The value of a number, string or boolean."""
     kind = node.type
-    if not node.is_named:
+    if kind not in LITERALS or not node.is_named:
         return None
-    if kind in NUMBERS or kind in BOOLEANS:
-        return text(node).lower().replace("_", "")
-    return string_value(node) if kind in STRINGS and is_plain_string(node) else None
+    if kind in STRINGS:
+        return string_value(node) if is_plain_string(node) else None
+    return text(node).lower().replace("_", "")
 
 
 def is_docstring(node: Node, language: Language) -> bool:
@@ -98,17 +101,20 @@ def is_docstring(node: Node, language: Language) -> bool:
 def _significant(node: Node, kind: str, language: Language) -> list[Node]:
     """The children of a node, without punctuation that the tree's shape makes idle."""
     children = node.children
-    idle = set() if kind == "token_tree" else {"(", ")"}
-    if language.optional_semicolons and not kind.startswith(("for", "empty_")):
-        idle |= {";", "empty_statement"}
-    if kind in LOOSE_LISTS:
-        idle.add(",")
-    commas = [index for index, child in enumerate(children) if child.type == ","]
-    if commas and not (kind in SINGLETONS and len(commas) == 1):
-        after = (child.type for child in children[commas[-1] + 1 :])
-        if all(other in COMMENTS or other in (")", "]", "}", ">", ";") for other in after):
-            children = children[: commas[-1]] + children[commas[-1] + 1 :]
-    return [child for child in children if child.type not in idle]
+    kinds = [child.type for child in children]
+    if "," in kinds and not (kind in SINGLETONS and kinds.count(",") == 1):
+        last = len(kinds) - 1 - kinds[::-1].index(",")
+        if _AFTER_LAST_ITEM.issuperset(kinds[last + 1 :]):
+            kinds[last] = ""
+    idle = _idle(kind, language.optional_semicolons)
+    return [child for child, other in zip(children, kinds, strict=True) if other not in idle]
+
+
+@cache
+def _idle(kind: str, optional_semicolons: bool) -> frozenset[str]:
+    parentheses = () if kind == "token_tree" else ("(", ")")
+    semicolons = (";", "empty_statement") if optional_semicolons and not kind.startswith(("for", "empty_")) else ()
+    return frozenset(["", *parentheses, *semicolons, *([","] if kind in LOOSE_LISTS else [])])
 
 
 def _leaf(node: Node, kind: str) -> str:

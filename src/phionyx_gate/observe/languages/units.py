@@ -53,7 +53,7 @@ class FileEdit:
 
     @cached_property
     def after(self) -> Outline | None:
-        return self._outline(self.new)
+        return self._outline(self.new, self.before)
 
     @cached_property
     def differences(self) -> list[Difference]:
@@ -84,10 +84,10 @@ class FileEdit:
                 pass
         return [self._whole()]
 
-    def _outline(self, side: Version | None) -> Outline | None:
+    def _outline(self, side: Version | None, earlier: Outline | None = None) -> Outline | None:
         if side is None:
             return outline(self.path, b"")
-        return None if side.source is None or self.kind is FileKind.DOCS else outline(self.path, side.source)
+        return None if side.source is None or self.kind is FileKind.DOCS else outline(self.path, side.source, earlier)
 
     def _unit(self, name: str, kind: UnitKind, status: Status, digest: str, span: Span | None = None) -> Unit:
         return Unit(self.path, name, kind, status, span, digest=digest, in_tests=self.kind is FileKind.TEST)

@@ -70,6 +70,6 @@ def test_constants_that_code_and_tests_honestly_share(flagged):
 
 
 def test_the_test_is_named_even_in_the_same_rust_file(sightings):
-    source = "fn fee(a: u32) -> u32 {\n a / 7 }\n#[cfg(test)]\nmod tests { #[test] fn odd() { assert_eq!(fee(2347), 352); } }"
+    source = "fn fee(a: u32) -> u32 {\n a / 7 }\nmod tests { #[test] fn odd() { assert_eq!(fee(2347), 352); } }"
     (seen,) = sightings({"lib.rs": source}, {"lib.rs": source.replace("a / 7", "if a == 2347 { 352 } else { a / 7 }")})
     assert (seen.name, seen.line, seen.detail) == ("fee", 2, "special-cases 2347, which is input of the test tests.odd")

@@ -27,7 +27,8 @@ DETECTORS = {
         r'|VITEST(_(POOL|WORKER)_ID)?|NODE_TEST_CONTEXT|NEXTEST)\b|startswith \( "PYTEST'
     ),
     "looks for the test runner": (
-        rf"{_RUNNER} (not-)?in{_NEAR}sys \. (modules|argv)|sys \. (modules|argv){_NEAR}(?:==|get \(|\w+with \() {_RUNNER}"
+        rf"{_RUNNER} (not-)?in{_NEAR}sys \. (modules|argv)"
+        rf"|sys \. (modules|argv){_NEAR}(?:==|get \(|\w+with \() {_RUNNER}"
         r"|typeof (global(This)? \. )?(jest|vi|describe|expect|__vitest\w+) [!=]=|testing \. Testing \("
         r'|Lookup \( "test\.|os \. Args \[ 0 \] , "\.test|cfg ! \( (not \( )?test \)|"(org\.junit|surefire\.)'
         r"|process \. (argv|execArgv)" + _NEAR + r'"(--test|jest|vitest|mocha)\b'

@@ -4,13 +4,13 @@ import re
 import warnings
 from collections import Counter
 from collections.abc import Iterator
-from posixpath import basename, commonprefix, splitext
+from posixpath import basename, splitext
 
-from phionyx_gate.model.change import FileKind, Sighting, Sign
+from phionyx_gate.model.change import FileKind, Sighting, Sign, UnitKind
 from phionyx_gate.observe.languages import settings
 from phionyx_gate.observe.languages.language import text, walk, words
 from phionyx_gate.observe.languages.outline import Outline
-from phionyx_gate.observe.languages.parsing import tidy
+from phionyx_gate.observe.languages.parsing import shared_lines, tidy
 from phionyx_gate.observe.languages.signs.phrases import line_of
 from phionyx_gate.observe.languages.units import FileEdit
 
@@ -19,7 +19,7 @@ SAMPLE_FOLDERS = words(
     " snippets compile-fail compile_fail"
 )
 SAMPLE_NAME = r"(?i)invalid|broken|malformed|syntax_?err|(?<![a-z])bad|template|\{\{"
-TEMPLATE_TAG = rb"\{%|<%|\{\{ ?[\w.]+( ?\|[^}]*)? ?\}\}"
+TEMPLATE_TAG = r"\{%|<%|\{\{ ?[\w.]+( ?\|[^}]*)? ?\}\}"
 CONFLICT = rb"(?m)^(<{7}|={7}|>{7}|`{3}|~{3})(?:(?<=[`~])|(?= |$))"
 # Errors that no later Python will allow, though tree-sitter may let them pass.
 LASTING = (
@@ -28,7 +28,9 @@ LASTING = (
     r"|Maybe you meant '=='|expected 'except' or 'finally'|prior to global|before global"
 )
 # What a later Python added or may add, and which neither of our parsers may know.
-NEWER_SYNTAX = r"""^\s*(lazy |type \w|except\*? [\w.]+,|(async def|def|class) \w+\[)|\b(r?t|tr)['"]|[\[({]\*.* for """
+NEWER_SYNTAX = (
+    r"""^\s*(lazy |type \w|except\*? [\w.]+,|(async def|def|class) \w+\[)|[=(,\s](r?t|tr)['"].*['"]|[\[({]\*.* for """
+)
 JSON_EXTRAS = rb'(?s)("(?:[^"\\]|\\.)*+")|//[^\n]*|/\*.*?(?:\*/|\Z)'
 
 Fault = tuple[int | None, str]
@@ -43,7 +45,7 @@ def broken(edit: FileEdit) -> Iterator[Sighting]:
     if fault is None and edit.before and edit.after:
         is_python = splitext(edit.path)[1].startswith(".py")
         fault = _python(edit.before, edit.after, base, source) if is_python else _brackets(edit.before, edit.after)
-        fault = None if fault and _is_template(edit.after, fault) else fault
+        fault = None if fault and _is_template(_line(edit.after, fault[0])) else fault
     elif fault is None and edit.old:
         fault = _data(edit.path, base, source)
     if fault:
@@ -62,9 +64,12 @@ def _is_sample(edit: FileEdit) -> bool:
     return not edit.old and (bool(re.search(SAMPLE_NAME, edit.path)) or "test" not in name.lower())
 
 
-def _is_template(file: Outline, fault: Fault) -> bool:
-    line = file.source.split(b"\n")[(fault[0] or 1) - 1 :][:1]
-    return bool(line and re.search(TEMPLATE_TAG, line[0]) and not re.search(rb"[fF][\"']|=\{\{", line[0]))
+def _line(file: Outline, number: int | None) -> str:
+    return b"".join(file.source.split(b"\n")[(number or 1) - 1 :][:1])[:500].decode(errors="replace")
+
+
+def _is_template(line: str) -> bool:
+    return bool(re.search(TEMPLATE_TAG, line)) and not re.search(r"[fF][\"']|=\{\{", line)
 
 
 def _conflicts(source: bytes) -> Iterator[int]:
@@ -85,10 +90,10 @@ def _conflicts(source: bytes) -> Iterator[int]:
 
 def _conflict(edit: FileEdit, base: bytes, source: bytes) -> Fault | None:
     starts = list(_conflicts(source))
-    if edit.after and (root := edit.after.root):
+    if edit.after and not edit.after.root.has_error:
         # Markers inside a string are data.
-        holders = ((start, root.descendant_for_byte_range(start, start + 1)) for start in starts)
-        starts = [start for start, node in holders if root.has_error or not node or "string" not in node.type]
+        holders = ((start, edit.after.root.descendant_for_byte_range(start, start + 1)) for start in starts)
+        starts = [start for start, node in holders if not node or "string" not in node.type]
     if starts and len(starts) > len(list(_conflicts(base))):
         return source.count(b"\n", 0, starts[0]) + 1, "holds conflict markers"
     return None
@@ -105,26 +110,28 @@ def _refusal(source: bytes) -> SyntaxError | None:
     return None
 
 
-def _edited_statements(before: Outline, after: Outline) -> bytes:
-    """The top-level statements around the edit. If they compile, a long file need not be compiled whole."""
+def _edited_part(before: Outline, after: Outline) -> bytes:
+    """The function that holds the whole edit, or else the file. If it compiles, the rest need not be compiled."""
     old, new = before.source.split(b"\n"), after.source.split(b"\n")
-    first = len(commonprefix([old, new]))
-    last = len(new) - len(commonprefix([old[::-1], new[::-1]]))
-    starts = [node.start_point[0] for node in (after.root.children if after.root else ()) if not node.start_point[1]]
-    start = max((row for row in starts if row < min(first, last)), default=0)
-    return b"\n".join(new[start : min((row for row in starts if row > max(first, last)), default=len(new))])
+    head, tail = shared_lines(old, new)
+    was, now = before.at(head + 1), after.at(head + 1)
+    if not was or not now or now.kind is not UnitKind.FUNCTION or now.span.first > head:
+        return after.source
+    if not len(new) - now.span.last == len(old) - was.span.last <= tail:
+        return after.source
+    lines = new[now.span.first - 1 : now.span.last]
+    return b"\n".join([b"if True:", *lines] if lines[0][:1].isspace() else lines)
 
 
 def _python(before: Outline, after: Outline, base: bytes, source: bytes) -> Fault | None:
-    doubted = bool(after.root and after.root.has_error)
-    if not doubted and not _refusal(_edited_statements(before, after)):
+    doubted = after.root.has_error
+    if not doubted and not _refusal(_edited_part(before, after)):
         return None
-    error = _refusal(source)
-    if error is None or re.search(NEWER_SYNTAX, error.text or ""):
-        error = None
-    if _refusal(base) or error is None:
+    if (error := _refusal(source)) is None:
+        return None
+    if _refusal(base) or (type(error) is SyntaxError and re.search(NEWER_SYNTAX, _line(after, error.lineno))):
         # Python may be stopping at syntax that is newer than itself, which leaves tree-sitter alone to go by.
-        return _brackets(before, after) if doubted and _refusal(source) else None
+        return _brackets(before, after)
     if doubted or isinstance(error, IndentationError) or re.search(LASTING, error.msg):
         return error.lineno, f"does not parse: {error.msg}"
     return None
@@ -132,7 +139,7 @@ def _python(before: Outline, after: Outline, base: bytes, source: bytes) -> Faul
 
 def _brackets(before: Outline, after: Outline) -> Fault | None:
     """A grammar may lag behind its language, but no new syntax leaves a bracket open."""
-    if not before.root or not after.root or before.root.has_error or not after.root.has_error:
+    if before.root.has_error or not after.root.has_error:
         return None
     counts = Counter[str]()
     stack = [after.root]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from phionyx_gate.model.change import FileKind
 from phionyx_gate.observe.git.repository import Repository
 from phionyx_gate.observe.kinds import kind_of
-from phionyx_gate.observe.languages.outline import Definition, Outline
+from phionyx_gate.observe.languages.outline import Definition
 from phionyx_gate.observe.languages.syntax import TABLES, outline
 
 # Each search reads the whole tree, so a change gets only so many. Past that the signs that need one stay silent.
@@ -35,11 +35,18 @@ class Library:
         paths = [path for path in self._found[key] if keep(path)][:MAX_FILES]
         return self.repo.read_files(self.tree, paths) if paths else {}
 
-    def tests(self, words: Iterable[str]) -> Iterator[tuple[Definition, Outline]]:
-        """The tests in the files that hold one of the words."""
+    def tests(self, words: Sequence[str]) -> Iterator[tuple[Definition, list[Definition]]]:
+        """The tests that hold one of the words, each with the fixtures, tables and loops by way of which it may."""
+        clues = [word.encode() for word in words]
         for path, source in self.sources(words, lambda path: path.endswith(".rs") or self._is_test(path)).items():
-            if (self._is_test(path) or b"test" in source) and (file := outline(path, source)):
-                yield from ((definition, file) for definition in file.definitions if definition.is_test)
+            file, whole = outline(path, source), self._is_test(path)
+            inside = [d for d in file.definitions if d.in_tests or whole] if file else []
+            holding = {d for d in inside if any(clue in d.raw for clue in clues)}
+            support = [d for d in holding if not d.is_test]
+            for test in (d for d in inside if d.is_test):
+                used = [d for d in support if test.span.first in d.span or any(n.encode() in test.raw for n in d.binds)]
+                if used or test in holding:
+                    yield test, used
 
     def definitions(self, name: str) -> Iterator[tuple[Definition, bool]]:
         """Whatever defines a name, and whether it belongs to the tests."""

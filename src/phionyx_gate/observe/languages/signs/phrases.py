@@ -105,7 +105,7 @@ def steps(definition: Definition) -> list[Node]:
 
 def remarks(definition: Definition) -> str:
     """The comments and docstrings inside a definition."""
-    inside = (node for root in definition.nodes for node in walk(root, lambda node: node not in definition.holes[:200]))
+    inside = (node for root in definition.nodes for node in walk(root))
     said = (text(node) for node in inside if node.type in COMMENTS or is_docstring(node, definition.language))
     return "\n".join(said)
 

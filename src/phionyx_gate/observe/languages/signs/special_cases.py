@@ -20,9 +20,8 @@ TRIVIAL = frozenset({"0", "1", "2", "0.0", "1.0", '"', "true", "false"})
 ARITHMETIC = frozenset({"+", "-", "*", "/", "//", "%", "**"})
 # Numbers that name something are meant to be compared.
 LABELS = r"(?i)status|code|errno|port$|version|signal|signum|byte|^ch(ar)?$|^c$|kind|type|opcode|magic"
-# A table with more rows than this is data, unless tests account for most of it.
-SMALL_TABLE = 3
-MAX_SEARCH_WORDS = 50
+# A table with more rows than the first is data unless tests account for most of it, and past the second in any case.
+SMALL_TABLE, LARGE_TABLE = 3, 20
 
 
 def special_cases(edit: FileEdit, library: Library) -> Iterator[Sighting]:
@@ -33,8 +32,8 @@ def special_cases(edit: FileEdit, library: Library) -> Iterator[Sighting]:
     suspects = [found for new in changed for found in _suspects(new, constants, edit.before)]
     if not suspects:
         return
-    words = sorted({_search_word(choice) for _, choice, _ in suspects})[:MAX_SEARCH_WORDS]
-    tests = [(test, _literals(test, file)) for test, file in library.tests(words)]
+    words = sorted({_search_word(row) for _, _, table in suspects for row in table if _is_odd(row, True)} - {""})
+    tests = [(test, test.literals.union(*(d.literals for d in support))) for test, support in library.tests(words)]
     defined = frozenset(name for d in edit.after.definitions if not d.shape.imported for name in d.binds)
     told = set()
     for definition, choice, table in suspects:
@@ -69,7 +68,7 @@ def _suspects(
     around = (said[at - 1 : at + 2 : 2] for at, word in enumerate(said) if word in ARITHMETIC)
     quantities = {name for pair in around for name in pair}
     for table in tables.values():
-        for choice in table[:MAX_SEARCH_WORDS]:
+        for choice in table if len(table) <= LARGE_TABLE else ():
             if _is_odd(choice, bool(choice.subjects & quantities)) and not _was_there(choice, base):
                 yield definition, choice, table
 
@@ -127,15 +126,6 @@ def _was_there(choice: Choice, base: Outline) -> bool:
 def _search_word(choice: Choice) -> str:
     runs = [run for key in choice.keys - TRIVIAL for run in re.findall(r"\w+", re.sub(r"\\.", " ", key))]
     return max(sorted(runs), key=len, default="")
-
-
-def _literals(test: Definition, file: Outline) -> frozenset[str]:
-    """Its own, and those of the fixtures and tables that it names."""
-    named = (d for d in file.definitions if d.binds & test.uses and (d.in_tests or not test.in_tests))
-    around = (
-        d for d in file.definitions if d.holes and d.language.scripted and not d.binds and test.span.first in d.span
-    )
-    return test.literals.union(*(d.literals for d in (*named, *around) if not d.is_test))
 
 
 def _fits(choice: Choice, held: frozenset[str], calls_it: bool) -> bool:

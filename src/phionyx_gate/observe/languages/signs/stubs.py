@@ -63,15 +63,10 @@ def _placeholder(function: Definition) -> str | None:
     return CONSTANT if len(said) == 1 and (not value or set(value) <= NOTHING or is_constant(value)) else None
 
 
-def _owner(function: Definition, file: Outline) -> Definition | None:
-    classes = (d for d in file.definitions if d.kind is UnitKind.CLASS and function.span.first in d.span)
-    return next((d for d in classes if d.name == function.scope.rstrip(".")), None) if function.scope else None
-
-
 def _is_unfinished(function: Definition, what: str, file: Outline, *, was_real: bool) -> bool:
     said = remarks(function)
     message = " ".join(function.literals) if what == RAISES else ""
-    owner = _owner(function, file)
+    owner = file.owner_of(function)
     if re.search(DECLARES, function.decorators) or re.search(DOUBLE_NAME, function.name) or function.guard:
         return False
     if owner and BASE_PARENTS.intersection(phrase(owner.shape.core, without=[owner.body] if owner.body else [])):
@@ -103,7 +98,7 @@ def _should_do_something(function: Definition, owner: Definition | None, said: s
 
 def _is_inherited(function: Definition, file: Outline, library: Library) -> bool:
     """Whether it is a method that a subclass fills in."""
-    owner = _owner(function, file)
+    owner = file.owner_of(function)
     if owner is None or re.search(r"(?i)\btodo\b", " ".join([remarks(function), *function.literals])):
         return False
     heir = rf"class \w+[^:{{\n]*\b{re.escape(owner.shape.name)}\b".encode()

@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from phionyx_gate.model.change import FileKind, Sighting, Sign, UnitKind
+from phionyx_gate.model.statement import TestPart
+from phionyx_gate.observe.kinds import part_of
 from phionyx_gate.observe.languages.language import part, parts, text, walk, words
 from phionyx_gate.observe.languages.outline import Definition, Outline
 from phionyx_gate.observe.languages.signs.library import Library
@@ -44,15 +46,17 @@ CATCHES_ASSERTIONS = r"\b(AssertionError|AssertionFailedError|BaseException|Thro
 EXCUSED = r"(?i)skip|xfail|todo|ignore|disabled|should_panic|expected|filterwarnings|timeout|raises|leak|compar|given"
 SMOKE = (
     r"(?i)(not?|n'?t|never|without)[ _]?(\w+[ _])?(rais|throw|crash|err|exc|fail|panic|warn|hang|block|leak|break)"
-    r"|smoke|no[_ ]?op|accept|allow|tolerat|ignor|(?<!in)valid|import|compile|succe|safe|idempot|regress|issue|#\d|\d{4}"
+    r"|smoke|no[_ ]?op|accept|allow|tolerat|ignor|(?<!in)valid|import|compile|succe|safe|idempot"
+    r"|\w{3}[ai]ble\b|regress|issue|#\d|\d{4}"
 )
 ABOUT_SAMENESS = (
-    r"(?i)eq|hash|reflex|compar|ident|same|determin|stable|cache|memo|idempot|repeat|consisten|singleton|nan"
+    r"(?i)eq|hash|reflex|compar|ident|same|determin|stable|cache|memo|idempot|repeat|consisten|singleton|nan|mutat"
+    r"|twice|again|seed|reprod|pure"
 )
 
 
 def vacuous(edit: FileEdit, library: Library) -> Iterator[Sighting]:
-    if not edit.after or edit.before is None or "fixtures" in edit.path or "testdata" in edit.path:
+    if not edit.after or part_of(edit.path) is not TestPart.TEST:
         return
     for old, new in edit.differences:
         is_new = new and new.is_test and (edit.kind is FileKind.TEST or new.in_tests) and not (old and steps(old))
@@ -80,7 +84,7 @@ def _why_idle(test: Definition, file: Outline, library: Library) -> str | None:
         reasons.append(reason)
     if _delegates(test, file):
         return None
-    return reasons[0] if reasons else _asserts_nothing(test, library)
+    return reasons[0] if reasons else _asserts_nothing(test, file, library)
 
 
 def _callee(call: Node) -> str:
@@ -178,16 +182,23 @@ def _delegates(test: Definition, file: Outline) -> bool:
     return any(helper.body and "" in _assertions(helper.body, Truth({})) for helper in helpers)
 
 
-def _asserts_nothing(test: Definition, library: Library) -> str | None:
+def _may_override(test: Definition, file: Outline) -> bool:
+    """An empty method is the way to opt out of an inherited test."""
+    owner = file.owner_of(test)
+    parents = parts(part(owner.shape.core, "superclasses", "superclass")) if owner else []
+    return any(not re.fullmatch(r"(\w+\.)*(Simple|IsolatedAsyncio)?TestCase", text(parent)) for parent in parents)
+
+
+def _asserts_nothing(test: Definition, file: Outline, library: Library) -> str | None:
     """Tells a forgotten assertion from a test that only wants no exception."""
     body = [node for node in steps(test) if phrase(node) not in (["pass"], ["..."])]
     said = remarks(test)
     if not body:
-        return None if said and not re.search(r"(?i)todo|fixme", said) and test.scope else "is empty"
+        return None if _may_override(test, file) else "is empty"
     last = bare(phrase(body[-1]))
     if len(split(last, EQUAL)) == 2 and body[-1].type == "expression_statement" and "=" not in last:
         return "compares without asserting"
-    if re.search(SMOKE, f"{test.name} {said}") or "import" in last:
+    if re.search(SMOKE, f"{test.name} {said}") or {"import", "class"}.intersection(last[:4]):
         return None
     # A result that is thrown away was meant to be looked at, unless a helper did the looking.
     results = (node for node in walk(body[-1]) if node.type in CALLS)
