@@ -29,6 +29,7 @@ class Trial:
     """Of the latest call that was left to finish. Moments are drawn over it, so that they reach every stage."""
     answered: list[str] = field(default_factory=list)
     killed: list[int] = field(default_factory=list)
+    """Process ids. Writers share these lists, since appending is atomic and counting is not."""
     faults: list[str] = field(default_factory=list)
 
     def call(self, patience: float | None = None) -> bool:

@@ -96,7 +96,7 @@ def test_writers_at_once_share_one_chain_and_one_key(chain):
     with ThreadPoolExecutor(8) as pool:
         answered = list(pool.map(lambda n: chain.append(verdict(summary=str(n))), range(32)))
     assert read(chain) == (sorted(answered, key=lambda record: record.index), None)
-    assert len(list(Path(places.home(), "keys").glob("*.pub"))) == 1
+    assert len(list(Path(places.home(), "signers").glob("*.pub"))) == 1
 
 
 @pytest.mark.parametrize("damage", DAMAGE)

@@ -28,7 +28,7 @@ def test_the_key_is_made_once_and_for_its_owner_alone():
 
 def test_a_lost_or_replaced_key_leaves_the_chain_verifiable(chain):
     records = [chain.append(verdict())]
-    key_file().unlink()
+    shutil.rmtree(key_file().parent)
     assert read(chain) == (records, None)
     records.append(chain.append(verdict()))
     key_file().write_text(PEM)

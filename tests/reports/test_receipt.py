@@ -30,7 +30,7 @@ document.body.textContent = JSON.stringify({{
   overflow: page.documentElement.scrollWidth - page.documentElement.clientWidth,
   paper: getComputedStyle(page.body).backgroundColor,
   claims: all('h3').map(one => one.textContent),
-  cells: all('.matrix td').map(one => one.title),
+  cells: all('.matrix td').map(one => one.textContent),
   dots: all('.chart circle').filter(one => one.getBoundingClientRect().width).length,
   seal: all('.seal')[0].textContent,
 }})"></iframe>"""
@@ -70,7 +70,7 @@ def test_hostile_text_stays_text_and_the_page_fits_a_phone(project, chain, tmp_p
     assert seen["paper"] == ("rgb(16, 19, 24)" if "dark" in kind else "rgb(246, 247, 249)")
     assert seen["title"] != "taken" and (seen["strangers"], seen["overflow"], seen["dots"]) == (0, 0, 2)
     assert seen["claims"] == [HOSTILE.replace("\u202e\udce9", r"\u202e\xe9")] * 2
-    assert seen["cells"] == ["failed", "not run", "failed", "skipped"] and "holds" in seen["seal"]
+    assert seen["cells"] == ["✗ fail", "not run", "✗ fail", "skip"] and "holds" in seen["seal"]
 
 
 def test_a_broken_chain_leads_the_page(project, chain):

@@ -23,8 +23,8 @@ class Signer:
     def __init__(self) -> None:
         self._key = _present_key() or _make_key()
         self.public_key = _public(self._key)
-        # Remembered by name, so that chains outlive the key that signed them.
-        remembered = key_file().with_name(f"{self.public_key}.pub")
+        # Remembered apart from the key, so that chains outlive its loss.
+        remembered = _signers() / f"{self.public_key}.pub"
         with suppress(OSError):
             if not remembered.exists():
                 remembered.parent.mkdir(parents=True, exist_ok=True)
@@ -43,7 +43,7 @@ class Keyring:
         with suppress(GateError):
             known += [_public(key)] if (key := _present_key()) else []
         with suppress(OSError):
-            known += [path.stem for path in key_file().parent.glob("[0-9a-f]" * 64 + ".pub")]
+            known += [path.stem for path in _signers().glob("[0-9a-f]" * 64 + ".pub")]
         self._keys = {name: Ed25519PublicKey.from_public_bytes(bytes.fromhex(name)) for name in known}
 
     def __contains__(self, public_key: str) -> bool:
@@ -72,6 +72,10 @@ def read_public_key(given: str) -> str:
         fix = "Give --key the signer's public key, or a file that holds it."
         raise GateError("--key is neither a public key nor a file with one", _FORMS, fix, DOCS) from None
     return key.hex()
+
+
+def _signers() -> Path:
+    return Path(places.home(), "signers")
 
 
 def _public(key: Ed25519PrivateKey) -> str:

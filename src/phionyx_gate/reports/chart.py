@@ -34,7 +34,7 @@ def by_claim(records: Sequence[Record]) -> Chart:
         directive = record.entry.decision.directive
         label = f"{directive}: {shortened(record.entry.summary, 80)}"
         height = _height(Counter(record.totals.recent))
-        points.append(Point(_across(place, len(claims)), height, directive, moment(record.time)[:16], label))
+        points.append(Point(_across(place, len(claims)), height, directive, moment(record.time), label))
     return Chart("Share of the trace's last ten claims that did not pass", tuple(points))
 
 
@@ -53,7 +53,7 @@ def by_period(hours: Mapping[str, Counter[str]]) -> Chart:
 
 
 def _across(place: int, count: int) -> float:
-    return round(100 * (place + 0.5) / count, 2)
+    return round(2 + 96 * place / (count - 1), 2) if count > 1 else 50
 
 
 def _height(directives: Counter[str]) -> float:

@@ -1,6 +1,6 @@
 """A replay as Markdown, for a pull request or a job summary."""
 
-from phionyx_gate.model.runs import Outcome, TestRow
+from phionyx_gate.model.runs import TestRow
 from phionyx_gate.reports.replay import Replay, Step
 from phionyx_gate.reports.text import markdown, shortened
 from phionyx_gate.reports.wording import call_name, grounds, moment, outcome_of, place_of, rest, standing
@@ -40,7 +40,7 @@ def _step(step: Step) -> list[str]:
 
 
 def _row(row: TestRow) -> str:
-    cells = ("" if cell is Outcome.NOT_RUN else cell for cell in (row.a, row.b, row.c, row.d))
+    cells = (cell.replace("_", " ") for cell in (row.a, row.b, row.c, row.d))
     return f"| {_text(row.id)} | {' | '.join(cells)} |"
 
 
