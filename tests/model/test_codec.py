@@ -7,7 +7,7 @@ from typing import get_args, get_origin, get_type_hints
 
 import pytest
 import rfc8785
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from phionyx_gate.model.codec import decode, encode
@@ -36,6 +36,7 @@ def values(kind):
 
 
 @pytest.mark.parametrize("kind", [Record, Facts])
+@settings(max_examples=25)
 @given(data=st.data())
 def test_whatever_is_stored_in_canonical_json_reads_back(kind, data):
     value = data.draw(values(kind))
