@@ -145,6 +145,26 @@ class TestBases:
         assert "draft.py" in session.notes[0]
         assert "decision" not in agent.stop("I fixed the rounding.")
 
+    def test_a_policy_counts_once_the_user_has_committed_it_and_not_when_the_agent_has(self, project):
+        def monitor(agent):
+            project.write("phionyx.toml", f'mode = "monitor"  # {agent.session_id}\n')
+            project.commit("Only watch")
+
+        agent = Agent(project).begin()
+        monitor(agent)
+        agent.stop("Anything else?")
+        agent.prompt()
+        skip(project)
+        agent.sent_back(FIXED)
+
+        project.git("reset", "-q", "--hard", "HEAD~")
+        agent = Agent(project, session_id="next").begin()
+        agent.stop("Anything else?")
+        monitor(agent)
+        agent.prompt()
+        skip(project)
+        assert "monitor" in agent.told(FIXED)
+
     def test_an_interrupted_turn_goes_on_without_what_the_user_edited_after_it(self, project, agent):
         skip(project)
         agent.call("Edit", file_path="tests/test_rounding.py")

@@ -2,13 +2,12 @@
 
 import os
 import shutil
-import sys
 from pathlib import Path
 
 import click
 
 from phionyx_gate import gate
-from phionyx_gate.cli.output import json_option, print_json, read_input
+from phionyx_gate.cli.output import INPUT_LIMIT, decoded, json_option, print_json, read_input
 from phionyx_gate.hosts.pull_request import DOCS, clean_slate, fork_point, from_ci
 from phionyx_gate.ledger.chain import Chain
 from phionyx_gate.ledger.keys import Signer
@@ -59,16 +58,9 @@ def verify_pr(base: str, description: str | None, out: Path | None, no_run: bool
 
 def _read(name: str) -> str:
     if name == "-":
-        if sys.stdin is None or sys.stdin.isatty():
-            fix = "Give --description FILE, or pipe it in."
-            raise GateError("There is no description", "no pull request event holds one", fix, DOCS)
         return read_input()
-    stdin = sys.stdin
     try:
-        # Read as standard input is, in the same encodings and to the same limit.
-        with open(name, encoding="utf-8") as sys.stdin:
-            return read_input()
+        with open(name, "rb") as file:
+            return decoded(file.read(4 * INPUT_LIMIT + 5))
     except OSError as error:
         raise GateError(f"Cannot read {name}", str(error.strerror), "Give --description a file, or -.", DOCS) from error
-    finally:
-        sys.stdin = stdin

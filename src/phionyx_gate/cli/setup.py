@@ -1,7 +1,6 @@
 """`phionyx init` and `phionyx doctor`."""
 
 import difflib
-import os
 from pathlib import Path
 
 import click
@@ -14,6 +13,7 @@ from phionyx_gate.hosts.setup.wiring import wirings
 from phionyx_gate.ledger.masking import mask
 from phionyx_gate.model.errors import GateError
 from phionyx_gate.observe.git.repository import Repository
+from phionyx_gate.reports.terminal import show
 from phionyx_gate.reports.text import plain
 
 DOCS = "docs/hosts.md"
@@ -72,9 +72,8 @@ def doctor(as_json: bool) -> int:
     for check in examine():
         checks.append(check)
         if not as_json:
-            _echo(f"{click.style(f'{check.health:7}', fg=colours[check.health])} {check.link}: {plain(check.detail)}")
-            if check.fix:
-                click.echo(f"        {plain(check.fix)}")
+            show([[(f"{check.health:7}", colours[check.health]), (f"{check.link}: {check.detail}", "")]])
+            show([[(f"       {check.fix}", "")]] if check.fix else [])
     if as_json:
         print_json({"checks": [vars(check) for check in checks]})
     return int(any(check.health is Health.BROKEN for check in checks))
@@ -91,17 +90,12 @@ def _link() -> list[LeftAlone]:
 
 def _show(edit: Edit, root: Path) -> None:
     verb = "Created" if edit.before is None else "Deleted" if edit.after is None else "Changed"
-    _echo(click.style(f"{verb} {_name(edit.path, root)}", bold=True))
+    show([[(f"{verb} {_name(edit.path, root)}", "bold")]])
     if edit.after is not None:
-        # No lines of context: the user's settings may hold keys.
+        # Masked, and with no lines of context: the user's settings may hold keys.
         diff = difflib.unified_diff((edit.before or "").splitlines(), edit.after.splitlines(), n=0)
-        changed = [line for line in list(diff)[2:] if line[0] in "+-"]
-        for line in changed:
-            _echo(click.style(f"  {plain(mask(line).expandtabs(4))}", fg="green" if line[0] == "+" else "red"))
-
-
-def _echo(line: str) -> None:
-    click.echo(line, color=False if os.environ.get("NO_COLOR") else None)
+        changed = (mask(line).expandtabs(4) for line in list(diff)[2:] if line[0] in "+-")
+        show([(f"  {line}", "green" if line[0] == "+" else "red")] for line in changed)
 
 
 def _name(path: Path, root: Path) -> str:

@@ -7,6 +7,7 @@ from phionyx_gate.hosts import turns
 from phionyx_gate.hosts.adapters.host import Host
 from phionyx_gate.ledger import activity
 from phionyx_gate.ledger.sessions import Session
+from phionyx_gate.model.change import Revision
 from phionyx_gate.observe.git.repository import Repository
 
 MAX_SEND_BACKS = 3
@@ -17,7 +18,8 @@ LEFT_OPEN = (
 
 def end_turn(repo: Repository, session: Session, host: Host, message: str | None) -> dict[str, object]:
     tree = repo.snapshot()
-    session = replace(session, seen=tree, logged=activity.extent(session.id)[0], finished=True, reason="")
+    seen = Revision(tree, repo.head().commit)
+    session = replace(session, seen=seen, logged=activity.extent(session.id)[0], finished=True, reason="")
     try:
         if tree != session.turn.tree:
             session = turns.follow(repo, session)

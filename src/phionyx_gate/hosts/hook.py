@@ -64,9 +64,9 @@ def _handle(name: str, host: Host) -> dict[str, object]:
     return host.silence()
 
 
-def _apology(error: BaseException) -> str:
-    from phionyx_gate.reports.text import plain
+def _apology(failure: BaseException) -> str:
+    from phionyx_gate.model.errors import GateError, unexpected
+    from phionyx_gate.reports.text import plain, shortened
 
-    fix = getattr(error, "fix", "")
-    cause = str(error) if fix else f"{type(error).__name__}: {error}"
-    return f"phionyx-gate failed, so nothing was checked. {plain(cause)[:600]}. {plain(fix) or 'Run `phionyx doctor`.'}"
+    fix = failure.fix if isinstance(failure, GateError) else "Run `phionyx doctor`."
+    return plain(f"phionyx-gate failed, so nothing was checked. {shortened(str(unexpected(failure)), 600)}. {fix}")

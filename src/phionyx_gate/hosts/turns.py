@@ -27,7 +27,7 @@ def begin_session(repo: Repository, host: str, session_id: str, *, new: bool, wa
     # In a session that began unseen, uncommitted work may be the agent's, and may support its claims.
     notes = () if new else ("The hooks did not see this session begin, so its base is HEAD.",)
     session = Session(session_id, new_trace(), turn if new else head, turn, notes, mark, mark, host, watched)
-    return replace(session, seen=turn.tree, logged=activity.extent(session_id)[0])
+    return replace(session, seen=turn, logged=activity.extent(session_id)[0])
 
 
 def begin_turn(repo: Repository, session: Session, host: Host) -> Session:
@@ -38,21 +38,8 @@ def begin_turn(repo: Repository, session: Session, host: Host) -> Session:
         return replace(session, reason="")
 
     now, mark = Revision(repo.snapshot(), repo.head().commit), arrivals.mark(repo)
-    size, last_call = activity.extent(session.id)
-    acted = size > session.logged
     try:
-        session = follow(repo, session)
-        edits = _users_edits(repo, session.seen, now.tree, last_call if acted else 0)
-        # With no word of when an interrupted agent last acted, the edits may be its own, and may support its claims.
-        if edits and (session.finished or acted):
-            base = now.tree if session.base.tree == session.seen and not acted else None
-            base = base or arrivals.overlay(repo, session.base.tree, edits)
-            session = _noted(replace(session, base=replace(session.base, tree=base)), _edited_note(edits))
-        if session.finished and not host.is_notice():
-            session = replace(session, turn=now, turn_mark=mark)
-        else:
-            tree = arrivals.overlay(repo, session.turn.tree, edits)
-            session = replace(session, turn=replace(session.turn, tree=tree))
+        session = _past_the_user(repo, session, now, mark, goes_on=host.is_notice() or not session.finished)
     except GateError as error:
         session = replace(session, base=now, turn=now, base_mark=mark, turn_mark=mark)
         session = _noted(session, f"Both bases were taken anew. {error}.")
@@ -64,7 +51,7 @@ def begin_turn(repo: Repository, session: Session, host: Host) -> Session:
         activity.note_calls(session.id, unseen)
     if not host.is_notice():
         session = replace(session, sent_back=(), reason="", heard="")
-    return replace(session, seen=now.tree, logged=activity.extent(session.id)[0], finished=False)
+    return replace(session, seen=now, logged=activity.extent(session.id)[0], finished=False)
 
 
 def follow(repo: Repository, session: Session) -> Session:
@@ -77,9 +64,9 @@ def follow(repo: Repository, session: Session) -> Session:
 
 
 def store(repo: Repository, session: Session) -> None:
-    trees = {session.base.tree, session.turn.tree, session.seen}
+    trees = {session.base.tree, session.turn.tree, session.seen.tree}
     before = sessions.load(str(repo.root), session.id)
-    if not before or trees != {before.base.tree, before.turn.tree, before.seen}:
+    if not before or trees != {before.base.tree, before.turn.tree, before.seen.tree}:
         repo.keep(f"session-{activity.label(session.id)}", *sorted(trees))
     sessions.save(str(repo.root), session)
 
@@ -89,10 +76,23 @@ def digest(text: str) -> str:
     return f"{len(text)}:{zlib.crc32(text.encode(errors='replace')):08x}"
 
 
-def _users_edits(repo: Repository, seen: str, tree: str, last_call: int) -> list[FileDiff]:
-    """What changed since the agent last started or stopped, and after its last tool call if it made one since."""
-    diffs = repo.diff(seen, tree) if seen != tree else ()
-    return [diff for diff in diffs if not last_call or _changed_at(repo, diff.path) > last_call]
+def _past_the_user(repo: Repository, session: Session, now: Revision, mark: str, *, goes_on: bool) -> Session:
+    """Moves the bases by what changed since the agent last stopped, or since its last tool call if that came later."""
+    size, last_call = activity.extent(session.id)
+    acted = size > session.logged
+    edits = repo.diff(session.seen.tree, now.tree)
+    edits = tuple(edit for edit in edits if not acted or _changed_at(repo, edit.path) > last_call)
+    if session.finished and not acted and session.base.commit == session.seen.commit:
+        # The agent has no commit of its own, so the new HEAD is the user's, and so is the policy in it.
+        session = replace(session, base=replace(session.base, commit=now.commit), base_mark=mark)
+    session = follow(repo, session if goes_on else replace(session, turn=now, turn_mark=mark))
+    if goes_on:
+        session = replace(session, turn=replace(session.turn, tree=arrivals.overlay(repo, session.turn.tree, edits)))
+    # With no word of when an interrupted agent last acted, the edits may be its own, and may support its claims.
+    if edits and (session.finished or acted):
+        base = replace(session.base, tree=arrivals.overlay(repo, session.base.tree, edits))
+        session = _noted(replace(session, base=base), _edited_note(edits))
+    return session
 
 
 def _changed_at(repo: Repository, path: str) -> int:
@@ -103,7 +103,7 @@ def _changed_at(repo: Repository, path: str) -> int:
 
 def _edited_note(edits: Sequence[FileDiff]) -> str:
     rest = f" and {len(edits) - 3} more" if len(edits) > 3 else ""
-    return f"The base moved by what was edited between turns: {', '.join(edit.path for edit in edits[:3])}{rest}."
+    return f"The base moved by what was edited or brought between turns: {', '.join(edit.path for edit in edits[:3])}{rest}."
 
 
 def _noted(session: Session, note: str) -> Session:

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 IDLE_SECONDS = 8 * 3600
 KEPT_SECONDS = 14 * 86400
+NOTHING = Revision("")
 PROSE = (".md", ".mdx", ".rst", ".adoc")
 
 
@@ -37,7 +38,7 @@ class Session:
     host: str = ""
     watched: bool = False
     """The hooks were there from its start, in a host that reports every tool call."""
-    seen: str = ""
+    seen: Revision = NOTHING
     logged: int = 0
     """The working tree, and the size of the log of calls, when the agent last started or stopped."""
     finished: bool = True
@@ -142,7 +143,7 @@ def _read(path: str) -> Session | None:
     try:
         with open(path, "rb") as file:
             fields = json.load(file)
-        fields |= {name: Revision(**fields[name]) for name in ("base", "turn")}
+        fields |= {name: Revision(**fields[name]) for name in ("base", "turn", "seen")}
         fields |= {name: tuple(fields[name]) for name in ("notes", "sent_back")}
         return Session(**fields)
     except (OSError, ValueError, TypeError, KeyError):
