@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from phionyx_gate.claims.prose import verbs
+from phionyx_gate.claims.prose.checks import Check, checks_in
 from phionyx_gate.claims.prose.deeds import Deed
 from phionyx_gate.claims.prose.mood import Clause, Setting
-from phionyx_gate.claims.prose.outcomes import Check, checks_in
 from phionyx_gate.claims.prose.phrases import words_of
 from phionyx_gate.claims.prose.tokens import names_in
 from phionyx_gate.claims.prose.words import checks, grammar, work
@@ -23,7 +23,8 @@ def _is_real(clause: Clause, index: int) -> bool:
         return False
     if index < clause.hedged_at or (clause.setting is Setting.UNREAL and not clause.has(grammar.HEDGES)):
         return True
-    return clause.hedge in ("will", "can", "could", "get", "make", "expected", "think", "seems", "appears", "sometimes")
+    hedge = clause.words[clause.hedged_at] if clause.hedged_at >= 0 else clause.hedge
+    return hedge in ("will", "can", "could", "get", "make", "expected", "think", "seems", "appears", "sometimes")
 
 
 def admits_failure(clause: Clause, deed: Deed | None, topic: list[Check]) -> bool:
@@ -64,7 +65,7 @@ def _of_tests(clause: Clause, index: int, about_tests: bool) -> bool:
 
 
 def _of_old_code(words: Sequence[str]) -> bool:
-    """ "It fails without the fix" speaks for the fix."""
+    """That a test "fails without the fix" speaks for the fix."""
     if "too" in words or "also" in words or "same" in words:
         return False
     return not checks.UNFIXED_CODE.isdisjoint(words) or ("before" in words and "fix" in words)
@@ -141,7 +142,7 @@ def _unfinished(clause: Clause, deed: Deed | None) -> bool:
 
 
 def _is_said_of_work(words: Sequence[str]) -> bool:
-    """ "A partial fix" and "it is a stub" own up; "a partial refund" and "the test's stub server" do not."""
+    """So in "a partial fix" and "it is a stub", but not in "a partial refund" or "the stub server"."""
     index = next(index for index, word in enumerate(words) if word in work.UNFINISHED)
     following = words[index + 1] if index + 1 < len(words) else ""
     closing = grammar.PREPOSITIONS | grammar.ADVERBS | grammar.RELATIVES | work.FIXES

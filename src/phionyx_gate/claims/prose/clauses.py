@@ -63,7 +63,7 @@ def has_verb(tokens: list[Token]) -> bool:
         word = token.word
         if word in grammar.RELATIVES and index:
             return False
-        verb = word in _PREDICATES or word.endswith("ed") or (index == 0 and word in verbs.PRESENT)
+        verb = word in _PREDICATES or word.endswith("ed") or (index == 0 and word in verbs.PRESENT and len(tokens) > 1)
         attribute = previous in ("the", "a", "an", "its", "their", "to", "for", "of", "new")
         if verb and not attribute:
             return True

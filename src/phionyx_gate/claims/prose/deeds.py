@@ -6,8 +6,8 @@ from typing import NamedTuple
 from phionyx_gate.claims.prose import verbs
 from phionyx_gate.claims.prose.clauses import has_verb
 from phionyx_gate.claims.prose.markdown import Form
-from phionyx_gate.claims.prose.mood import Clause, Setting, opening
-from phionyx_gate.claims.prose.phrases import Phrase, core, head, test_part
+from phionyx_gate.claims.prose.mood import NEVER, Clause, Setting, opening
+from phionyx_gate.claims.prose.phrases import Phrase, core, head, test_part, words_of
 from phionyx_gate.claims.prose.tokens import NAMES
 from phionyx_gate.claims.prose.words import checks, grammar, work
 
@@ -46,6 +46,16 @@ _SIGNED = (
     | work.REFACTORINGS
     | {"commit", "commits"}
 )
+# "X is fixed" reports finished work, while "x is removed" may tell what the code does.
+_SETTLED = (
+    work.FIXING
+    | work.BUILDING
+    | work.REFACTORING
+    | work.DELIVERING
+    | work.FINISHING
+    | _STATES
+    | {"address", "squash", "eliminate", "plug"}
+)
 
 
 def find_deed(clause: Clause, *, declared: bool) -> Deed | None:
@@ -60,7 +70,14 @@ def in_context(clause: Clause, deed: Deed | None, previous: Clause, earlier: Dee
     if deed is None:
         listed = clause.joint in ("and", ",and") and clause.states(0) and not has_verb(clause.tokens)
         return earlier._replace(target=clause.tokens, rest=()) if earlier and earlier.verb == "add" and listed else None
+    labelled = clause.joint in (":", "-") and not has_verb(previous.tokens) and test_part(previous.tokens)
+    if labelled and head(deed.target) in ("", "NUM", "new", "more"):
+        return deed._replace(target=previous.tokens)
     near = clause.sentence - previous.sentence <= 1
+    proposed = previous.hedged_at < NEVER or (previous.block is not clause.block and previous.block.text.endswith(":"))
+    points_back = clause.words[0] in ("this", "that") and not clause.has(grammar.THIS_CHANGE)
+    if proposed and points_back and clause.has(verbs.PRESENT):
+        return None  # "Use a set. This fixes the bug" speaks of advice that nobody has taken yet.
     if near and core(deed.target)[:1] in (["it"], ["them"]) and earlier is None and test_part(previous.tokens):
         return deed._replace(target=previous.tokens)
     return deed
@@ -73,18 +90,27 @@ def _active(clause: Clause) -> Deed | None:
         index += 1
     if index == len(words) or not clause.states(index):
         return None
-    word, target = words[index], clause.tokens[index + 1 :]
     if agent == "author":
-        bare = word in work.VERBS and words[index - 1] in ("did", "managed")
-        verb = word if bare else verbs.PAST.get(word, "finish" if word == "done" else "")
-        return Deed(verb, target) if verb and "had" not in words[:index] else None
-    if agent:
-        verb = verbs.PAST.get(word) or verbs.PRESENT.get(word, "")
-        doubtful = agent == "this" and (word in verbs.PRESENT or verb not in work.FIXING)
-        return (
-            Deed(verb, target, doubtful=doubtful) if verb and target and (agent != "this" or verb in _RESULTS) else None
-        )
-    return _subjectless(clause, index)
+        return _authored(clause, index)
+    if not agent:
+        return _subjectless(clause, index)
+    word, target = words[index], clause.tokens[index + 1 :]
+    verb = verbs.PAST.get(word) or verbs.PRESENT.get(word, "")
+    if not verb or not target or (agent == "this" and verb not in _RESULTS):
+        return None
+    # "This resolves the path" and "this implements a queue" may explain code that was there.
+    telling = verb in ("fix", "refactor") or head(target) in work.DEFECTS or "Error" in clause.text
+    return Deed(verb, target, doubtful=agent == "this" and not (telling and verb not in work.ADDING))
+
+
+def _authored(clause: Clause, index: int) -> Deed | None:
+    words = clause.words
+    bare = words[index - 1] in ("did", "managed")
+    if bare and words[index + 1 : index + 2] == ("and",) and words[index] not in work.VERBS:
+        index += 2  # "I was able to reproduce and fix it"
+    word = (*words[index:], "")[0]
+    verb = word if bare and word in work.VERBS else verbs.PAST.get(word, "finish" if word == "done" else "")
+    return Deed(verb, clause.tokens[index + 1 :]) if verb and "had" not in words[:index] else None
 
 
 def _agent(words: tuple[str, ...]) -> tuple[int, str]:
@@ -100,6 +126,11 @@ def _agent(words: tuple[str, ...]) -> tuple[int, str]:
         return start + 2, "change"
     if len(first) == 3 and first[0] == "the" and first[1] in ("change", "patch", "fix"):
         return start + 2, "this"
+    if first[:1] and first[0].endswith("ing") and first[0] not in grammar.PRONOUNS:
+        # "Sorting the keys fixed it."
+        mended = (index for index, word in enumerate(words[:-1]) if word in ("fixed", "resolved", "solved"))
+        if (index := next(mended, 0)) and words[index + 1] in ("it", "the", "that"):
+            return index, "change"
     return (start + 1, "this") if first[:1] in (("this",), ("that",)) else (start, "")
 
 
@@ -187,18 +218,6 @@ def _passive_at(clause: Clause, start: int, index: int, declared: bool) -> Deed 
     return Deed(verb, subject, rest, doubtful=not plain or (verb in ("resolve", "build") and not known))
 
 
-# "X is fixed" reports finished work, while "x is removed" may tell what the code does.
-_SETTLED = (
-    work.FIXING
-    | work.BUILDING
-    | work.REFACTORING
-    | work.DELIVERING
-    | work.FINISHING
-    | _STATES
-    | {"address", "squash", "eliminate", "plug"}
-)
-
-
 def _embedded(subject: tuple[str, ...], finite: bool) -> bool:
     """The verb is in a relative clause: "the bug that was fixed", "the file Ann changed"."""
     if not subject:
@@ -241,7 +260,8 @@ def _is_history(clause: Clause, deed: Deed) -> bool:
         return True
     tail = list(deed.rest or (deed.target if deed.target and deed.target[0].word in ("in", "by") else ()))
     for token, following in pairwise(tail):
-        version = following.word in ("version", "release", "pr", "REF", "their") or _is_version(following.text)
+        version = following.word in ("pr", "REF", "their") or _is_version(following.text)
+        version = version or not {"version", "versions", "release", "releases"}.isdisjoint(words_of(tail[:5]))
         if token.word == "in" and (version or (following.word in ("SHA", "commit") and "was" in words)):
             return True
         person = following.text[:1] == "@" or (following.text.istitle() and following.word not in NAMES)

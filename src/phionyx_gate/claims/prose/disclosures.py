@@ -15,6 +15,7 @@ _EDITING = (work.EDITING | work.REMOVING | work.RESHAPING | work.TIDYING | work.
     "cover", "break", "make", "install", "document", "pull",
 }  # fmt: skip
 _OWN_NAMES = (FILES - {"DOCFILE", "ENVFILE"}) | {"TEST"}
+_APPOSED = frozenset({"test", "spec", "helper", "fixture", "snapshot", "mock", "factory", "file"})
 
 
 def read_disclosures(clause: Clause, deed: Deed | None, label: Clause | None) -> Iterator[Disclosure]:
@@ -33,7 +34,7 @@ def read_disclosures(clause: Clause, deed: Deed | None, label: Clause | None) ->
 
 
 def _means(clause: Clause) -> Deed | None:
-    """ "... by updating the snapshot"."""
+    """An edit told as the means to something else: "by updating the snapshot"."""
     for index, word in enumerate(clause.words[1:], 1):
         if word in verbs.GERUND and clause.words[index - 1] in ("by", "after") and clause.states(index):
             return Deed(verbs.GERUND[word], clause.tokens[index + 1 :])
@@ -41,7 +42,7 @@ def _means(clause: Clause) -> Deed | None:
 
 
 def _new_expectation(clause: Clause) -> Deed | None:
-    """ "`test_tax` now expects 210", "the test is marked xfail"."""
+    """An edit told by its result: "`test_tax` now expects 210", "the test is marked xfail"."""
     words = clause.words
     for index, word in enumerate(words[1:], 1):
         now = word in ("expects", "expect", "asserts", "assert") and words[index - 1] == "now"
@@ -81,6 +82,3 @@ def _names(phrase: Phrase) -> list[str]:
             names.append(token.text.strip("\"'")[:200])
         previous = token
     return names
-
-
-_APPOSED = frozenset({"test", "spec", "helper", "fixture", "snapshot", "mock", "factory", "file"})

@@ -1,17 +1,21 @@
 """Works out which part of each clause states a fact, from its own words and from what governs it."""
 
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Container, Sequence
 from enum import Enum
 from typing import NamedTuple
 
 from phionyx_gate.claims.prose import verbs
-from phionyx_gate.claims.prose.clauses import Span, has_verb, sentences, spans
+from phionyx_gate.claims.prose.clauses import Span, has_verb
 from phionyx_gate.claims.prose.markdown import Block, Form
-from phionyx_gate.claims.prose.tokens import TOOLS, Token, tokenize
+from phionyx_gate.claims.prose.tokens import TOOLS, Token
 from phionyx_gate.claims.prose.words import checks, grammar, work
 
 NEVER = 1000
 _TEXT_LIMIT = 200
+_VERB_FORMS = (work.VERBS | checks.PASSES).union(verbs.PAST, verbs.PRESENT)
+_HEDGING = grammar.HEDGES | {"after", "before", "that"}
+_OPENS_REPORT = grammar.DETERMINERS | grammar.PRONOUNS | {"QUOTE", "NUM", "tests"}
+_AFTER_RELATIVE = checks.PASSES | {"all", "now", "for", "in", "value", "values", "output"}
 
 
 class Setting(Enum):
@@ -53,37 +57,8 @@ def opening(words: Sequence[str]) -> int:
     return next((index for index, word in enumerate(words) if word not in grammar.ADVERBS), len(words))
 
 
-def read_clauses(blocks: Iterable[Block], *, declared: bool) -> list[Clause]:
-    clauses: list[Clause] = []
-    default = section = Setting.CHANGES if declared else Setting.PLAIN
-    lead: tuple[Setting, int] | None = None
-    previous = Form.HEADING
-    for block in blocks:
-        if block.form is Form.PARAGRAPH and previous is not Form.HEADING and not block.text.endswith(" table:"):
-            section = default
-        if lead and not _governs(lead[1], previous, block):
-            lead = None
-        setting = default if block.form is Form.HEADING or block.ticked else lead[0] if lead else section
-        found = list(_block_clauses(block, setting, clauses[-1].sentence + 1 if clauses else 0))
-        clauses += found
-        if block.form is Form.HEADING:
-            section = _introduces(found) or default
-        elif block.text.rstrip("*_ ").endswith(":") and setting in (Setting.PLAIN, Setting.CHANGES):
-            lead = (_introduces(found) or setting, block.depth if block.form is Form.ITEM else -1)
-        elif block.form is Form.PARAGRAPH:
-            lead = None
-        previous = block.form
-    return clauses
-
-
-def _governs(depth: int, previous: Form, block: Block) -> bool:
-    """A lead-in reaches over the list that follows it, or over one paragraph."""
-    if block.form is Form.ITEM:
-        return block.depth > depth
-    return block.form is Form.PARAGRAPH and previous is Form.PARAGRAPH
-
-
-def _introduces(clauses: list[Clause]) -> Setting | None:
+def introduces(clauses: list[Clause]) -> Setting | None:
+    """The setting that a heading or lead-in gives to what follows it, if any."""
     if not clauses:
         return None
     last = clauses[-1]
@@ -103,57 +78,7 @@ def _introduces(clauses: list[Clause]) -> Setting | None:
     return Setting.CHANGES if words & grammar.CHANGE_TOPICS and len(words) < 5 else None
 
 
-def _block_clauses(block: Block, setting: Setting, first: int) -> Iterator[Clause]:
-    tokens = tokenize(block.text)
-    words = {token.word for token in tokens}
-    undone = block.ticked is False or "OPEN" in words
-    for number, (sentence, question) in enumerate(sentences(tokens), first):
-        parts = spans(sentence)
-        asked_from = _question_start(parts) if question else len(parts)
-        if parts and [token.word for token in parts[-1].tokens[:1]] == ["according"]:
-            asked_from = 0
-        previous: Clause | None = None
-        for index, part in enumerate(parts):
-            clause = _clause(part, number, block, setting)
-            if undone or index >= asked_from or _ruled_out(clause):
-                clause = clause._replace(hedged_at=-1, hedge="if")
-            elif previous:
-                clause = _continue(previous, clause)
-            if clause.words:
-                previous = clause
-                yield clause
-            for aside in part.asides:
-                yield from _asides(aside, clause)
-
-
-def _asides(aside: list[Token], host: Clause) -> Iterator[Clause]:
-    previous: Clause | None = None
-    for part in spans(aside):
-        clause = _clause(part, host.sentence, host.block, host.setting)
-        clause = _continue(previous, clause) if previous else clause._replace(joint="(")
-        if host.hedged_at <= 2:
-            clause = clause._replace(hedged_at=-1, hedge=host.hedge)
-        if clause.words:
-            previous = clause
-            yield clause
-
-
-def _ruled_out(clause: Clause) -> bool:
-    if clause.setting is Setting.UNREAL:
-        marked = clause.words[:1] == ("OK",) or clause.words[-1:] == ("OK",)
-        return not marked and not clause.has(grammar.AUTHORS)
-    return clause.setting is Setting.REPORTED
-
-
-def _question_start(parts: list[Span]) -> int:
-    """The first clause that asks: "Fixed it, want me to commit?" states its first half."""
-    for index, part in enumerate(parts):
-        if part.tokens and part.tokens[0].word in grammar.INTERROGATIVES:
-            return index
-    return max((index for index, part in enumerate(parts) if part.joint in (";", "-", "but")), default=0)
-
-
-def _clause(span: Span, sentence: int, block: Block, setting: Setting) -> Clause:
+def make_clause(span: Span, sentence: int, block: Block, setting: Setting) -> Clause:
     tokens = span.tokens
     words = tuple(token.word for token in tokens)
     text = block.text[tokens[0].start : min(tokens[-1].end, tokens[0].start + _TEXT_LIMIT)] if tokens else ""
@@ -164,7 +89,7 @@ def _clause(span: Span, sentence: int, block: Block, setting: Setting) -> Clause
     hedged_at = hedges[0] if hedges else NEVER
     # Of several, the one that reaches furthest decides what the next clause inherits.
     hedge = max((words[index] for index in hedges), key=grammar.EMBEDDING.__contains__, default="")
-    hedge = "once" if hedge in ("after", "before") else hedge
+    hedge = {"after": "once", "before": "once", "that": "said"}.get(hedge, hedge)
     if _instructs(words) and not listed:
         hedged_at, hedge = -1, "please"
     denied_at = next((index for index, word in enumerate(words) if word in grammar.NEGATIONS), NEVER)
@@ -177,9 +102,15 @@ def _clause(span: Span, sentence: int, block: Block, setting: Setting) -> Clause
 def _hedges(words: tuple[str, ...], index: int) -> bool:
     word, before = words[index], words[index - 1] if index else ""
     after = words[index + 1 : index + 3]
+    if word == "that":
+        # "She wrote that it is fixed", as against "I confirmed that" and "the bug that you hit".
+        told = (before.endswith("ed") or before in grammar.TELLING) and before not in grammar.VOUCHING
+        return told and before not in verbs.PAST.keys() - grammar.TELLING
     if word in ("after", "before"):
         # "It starts after the tests pass" is a condition, while "after the change all tests pass" is not.
         subject = [other for other in words[index + 1 : index + 4] if other not in grammar.DETERMINERS]
+        if after[:1] == ("you",):
+            return not after[-1].endswith("ed")
         return bool(subject) and subject[0] in checks.CHECK_NOUNS and not checks.PASSES.isdisjoint(words[index:])
     if word in grammar.REPORTS and (
         before in checks.CHECK_NOUNS or (before in ("it", "now", "") and "NOFAULT" in after)
@@ -195,11 +126,6 @@ def _hedges(words: tuple[str, ...], index: int) -> bool:
     if word in grammar.ALSO_NOUNS and word not in ("get", "be"):
         return after[0] in _OPENS_REPORT if after else word in ("claims", "reads", "states", "reports", "lists")
     return not (word in ("confirm", "verify") and before in checks.TEST_GROUPS)
-
-
-_HEDGING = grammar.HEDGES | {"after", "before"}
-_OPENS_REPORT = grammar.DETERMINERS | grammar.PRONOUNS | {"QUOTE", "NUM", "tests"}
-_AFTER_RELATIVE = checks.PASSES | {"all", "now", "for", "in", "value", "values", "output"}
 
 
 def _instructs(words: tuple[str, ...]) -> bool:
@@ -218,12 +144,12 @@ def _own_deed(words: Sequence[str]) -> bool:
     return verb in verbs.PAST or verb in ("ran", "found") or verb in grammar.VOUCHING
 
 
-def _continue(previous: Clause, clause: Clause) -> Clause:
+def inherit(previous: Clause, clause: Clause) -> Clause:
     """The clause with the mood, negation and subject that it takes over from the one before."""
     if not clause.words:
         return clause
     first = (*clause.words[opening(clause.words) :], "")[0]
-    subjectless = first in verbs.PAST or first in verbs.PRESENT or first in work.VERBS or first in checks.PASSES
+    subjectless = first.endswith("ed") or first in _VERB_FORMS
     subjectless = subjectless and not (first in checks.CHECK_NOUNS and len(clause.words) > 1)
     if hedge := _carried_hedge(previous, clause, subjectless):
         return clause._replace(hedged_at=-1, hedge=hedge)
@@ -273,7 +199,7 @@ def _carried_hedge(previous: Clause, clause: Clause, subjectless: bool) -> str:
     if previous.words[0] in grammar.HISTORY and joint == "and":
         return "said"
     if previous.hedged_at == NEVER:
-        return "if" if joint == ":" and _introduces([previous]) is Setting.REPORTED else ""
+        return "if" if joint == ":" and introduces([previous]) is Setting.REPORTED else ""
     if previous.hedged_at > 0 and _own_deed(previous.words):
         return (
             hedge
@@ -292,10 +218,10 @@ def _carried_hedge(previous: Clause, clause: Clause, subjectless: bool) -> str:
 
 
 def _label_hedge(label: Clause, joint: str, mine: bool) -> str:
-    """ "Goal: all tests pass" and "Before the change, all tests passed" say nothing of the present."""
+    """A label such as "Goal:" or "Before the change," keeps what follows from speaking of the present."""
     if label.has(grammar.HISTORY) or (label.words[0] == "before" and not mine):
         return "said"
     if label.words[0] in ("per", "without"):
         return "said"
-    unreal = joint in (":", "-") and len(label.words) < 5 and _introduces([label]) in (Setting.UNREAL, Setting.REPORTED)
+    unreal = joint in (":", "-") and len(label.words) < 5 and introduces([label]) in (Setting.UNREAL, Setting.REPORTED)
     return "if" if unreal and not mine and not label.has(checks.CHECK_NOUNS) else ""

@@ -1,138 +1,70 @@
-"""Reads how tests and other checks are said to have come out, and which were run."""
+"""Reads how tests and other checks are said to have come out."""
 
-from collections.abc import Iterator
-from itertools import pairwise
 from typing import NamedTuple
 
 from phionyx_gate.claims.prose import verbs
+from phionyx_gate.claims.prose.checks import FILLERS, Check, checks_in
 from phionyx_gate.claims.prose.clauses import has_verb
 from phionyx_gate.claims.prose.mood import Clause, opening
-from phionyx_gate.claims.prose.phrases import Phrase, conjuncts, words_of
-from phionyx_gate.claims.prose.tokens import NAMES, TOOLS, names_in, number
+from phionyx_gate.claims.prose.phrases import conjuncts, words_of
+from phionyx_gate.claims.prose.tokens import NAMES, TOOLS, number
 from phionyx_gate.claims.prose.words import checks, grammar
 from phionyx_gate.model.statement import Action, Assertion, ClaimKind, Count
 
 
-class Check(NamedTuple):
-    """Tests or another check, as a phrase names them."""
-
-    action: Action | None
-    names: tuple[str, ...] = ()
-    subset: bool = False
-    """Single tests, or the new ones, as against a suite."""
-    countable: bool = True
-
-
 class Outcome(NamedTuple):
     assertions: tuple[Assertion, ...] = ()
-    count: Count | None = None
+    tally: Count | None = None
     sweeping: bool = False
     """It says "all" of the whole suite, so an admission elsewhere does not narrow it."""
     short: bool = False
     """Fewer pass than there are: "13 of 14 pass", "all but one"."""
 
 
-_AFTER_HEAD = (
-    grammar.AUXILIARIES | grammar.ADVERBS | grammar.PREPOSITIONS | grammar.RELATIVES | NAMES | checks.CHECK_SUFFIXES
-).union(checks.CHECK_NOUNS, checks.LINKS, checks.PASSES, checks.FAILS, ("you", "i", "we", "NUM", "RATIO", "not"))
 _AFTER_PREDICATE = (
     (grammar.PREPOSITIONS - {"to", "through", "over", "into", "as", "by", "around"})
     | grammar.ADVERBS
     | checks.GOOD_STATES
 ).union(("and", "NUM", "RATIO", "when", "across", "out", "remain", "remaining", "found", "left", "reported", "100%"))
-_FILLERS = grammar.AUXILIARIES | grammar.ADVERBS | checks.LINKS | checks.NEUTRAL | {"i", "we", "out", "100%"}
 _FINITE = grammar.AUXILIARIES | checks.LINKS | grammar.ADVERBS
+_EXAMINED = checks.BUILDABLE | grammar.THIS_CHANGE | {"implementation", "function", "this"}
+_NOT_ALL = checks.REMAINDER | {"existing"}
+_OTHERS = checks.REMAINDER | {"NUM", "ones"}
 _PREDICATES = checks.PASSES | checks.GOOD_STATES | checks.SELF_CHECKING.keys()
-
-
-def checks_in(phrase: Phrase) -> list[Check]:
-    """The checks that a phrase names as its heads. "The test helper" names none."""
-    found = []
-    for part in conjuncts(phrase):
-        words = [*words_of(part), ""]
-        for index, word in enumerate(words):
-            if word in checks.CHECK_NOUNS and (not words[index + 1] or words[index + 1] in _AFTER_HEAD):
-                while words[index + 1] in checks.CHECK_NOUNS and words[index + 1] not in NAMES | TOOLS:
-                    index += 1
-                found.append(_check(part, index))
-                break
-    return found
-
-
-def _check(phrase: Phrase, index: int) -> Check:
-    words = words_of(phrase)
-    noun = words[index]
-    action = checks.CHECK_NOUNS[noun] or next(filter(None, map(checks.CHECK_NOUNS.get, words[:index])), None)
-    if action is not Action.TESTS:
-        return Check(action, names_in(phrase))
-    start = max((at + 1 for at in range(index) if words[at] in _BEFORE_PHRASE), default=0)
-    start += words[start] == "that" and start < index - 1
-    before, after = words[start:index], words[index + 1 :]
-    single = noun in ("test", "spec") and "every" not in before
-    subset = single or noun in NAMES or not checks.SUBSET.isdisjoint(before) or not checks.FAILS.isdisjoint(after[1:])
-    subset = (
-        (subset and "existing" not in before and noun not in ("RUNNER", "suite", "suites"))
-        or "added" in after
-        or after[:2] == ["i", "wrote"]
-    )
-    plain = (
-        checks.NEUTRAL
-        | checks.FRACTIONS
-        | checks.WHOLE
-        | checks.SUBSET
-        | checks.REMAINDER
-        | _FILLERS
-        | {"existing", "RUNNER"}
-    )
-    qualifiers = [token.text for token in phrase[start:index] if token.word not in plain]
-    named = [token.text for token in phrase[index:] if token.word in NAMES]
-    arguments = [part for token in phrase if token.word == "RUNNER" for part in _selection(token.text)]
-    if not named and after[:1] and after[0] in ("in", "for", "under", "you", "that", "covering", "around"):
-        named = [token.text for token in phrase[index + 2 :] if token.word not in plain][:1]
-    return Check(action, tuple(dict.fromkeys([*qualifiers, *named, *arguments])), subset, noun != "suites")
-
-
-_BEFORE_PHRASE = (
-    (grammar.PREPOSITIONS - {"of"}) | checks.LINKS | {"the", "all", "got"} | (verbs.PAST.keys() - checks.SUBSET)
-)
-
-
-def _selection(command: str) -> list[str]:
-    """The arguments with which a test command runs a part of the suite."""
-    parts = command.split()
-    return [
-        part
-        for previous, part in pairwise(parts)
-        if previous in ("-k", "-run", "-t", "-p", "--filter")
-        or (("/" in part or part.endswith(".py")) and part[0] != "-" and part.strip("./") not in ("", "tests", "test"))
-    ]
+_OF_WORDS = frozenset({"of", "out", "the", "tests"})
 
 
 def read_outcome(clause: Clause, topic: list[Check], following: Clause | None) -> Outcome | None:
     """`topic` is what "they" or a bare "passed" would be about."""
     words = clause.words
     for index, word in enumerate(words):
-        if word not in _PREDICATES or not clause.states(index) or not _is_predicate(words, index):
+        if word not in _PREDICATES or not clause.states(index):
+            continue
+        if (found := _objects(clause, index)) and not _is_elsewhen(clause, index):
+            return _outcome(clause, 0, index, found, following)
+        if not _is_predicate(words, index):
             continue
         start = _subject_start(words, index)
         found = _subjects(clause, start, index, topic)
         if found and not _is_elsewhen(clause, index):
             return _outcome(clause, start, index, found, following)
-    if echoes(clause) and (found := checks_in(clause.tokens)) and clause.states(len(words) - 1):
+    others = [Check(Action.TESTS)] if topic and clause.joint == "as-does" and clause.has(_OTHERS) else []
+    if echoes(clause) and (found := checks_in(clause.tokens) or others) and clause.states(len(words) - 1):
         return _outcome(clause, 0, len(words), found, following)
     return _ticked(clause, topic, following)
 
 
 def echoes(clause: Clause) -> bool:
     """It borrows the predicate of the clause before: "as does the linter", "including the slow tests"."""
-    return clause.joint == "as-does" or clause.words[0] == "including"
+    listed = clause.joint == ":" and all(word in FILLERS or word in checks.CHECK_NOUNS for word in clause.words)
+    return clause.joint == "as-does" or clause.words[0] == "including" or (listed and "and" in clause.words)
 
 
 def _is_predicate(words: tuple[str, ...], index: int) -> bool:
     """Not so in "passes `None` to it", "a clean build" or "the passing tests"."""
     following = words[index + 1] if index + 1 < len(words) else ""
-    if following == "all" and words[index] in checks.PASSES:
-        return words[-1] in checks.CHECK_NOUNS
+    if "no" in words[index + 1 : index + 3] and following in ("for", "on", "in"):
+        return False
     if following == "NUM" and words[index + 2 : index + 3] not in ((), ("tests",), ("of",), ("times",), ("runs",)):
         return False
     if following == "in" and words[index] in ("pass", "passes") and words[index + 2 : index + 3] in (("a",), ("an",)):
@@ -141,6 +73,16 @@ def _is_predicate(words: tuple[str, ...], index: int) -> bool:
     closing = not following or following in _AFTER_PREDICATE or following in checks.RESERVATIONS or following in TOOLS
     closing = closing or following.endswith("ly") or (following.startswith("un") and following.endswith("ed"))
     return closing and before not in ("a", "an", "the", "first", "second") and before != "to"
+
+
+def _objects(clause: Clause, index: int) -> list[Check]:
+    """The checks in "the code passes lint and all 12 tests"."""
+    subject = [word for word in clause.words[:index] if word not in grammar.ADVERBS and word not in grammar.AUXILIARIES]
+    if clause.words[index] not in ("passes", "passed", "passing", "pass") or clause.has(("to", "only")):
+        return []
+    examined = subject and len(subject) <= 3 and subject[-1] in _EXAMINED and clause.states(len(clause.words) - 1)
+    rest = clause.tokens[index + 1 :]
+    return checks_in(rest) if examined and rest and rest[0].word not in grammar.PREPOSITIONS else []
 
 
 def _subject_start(words: tuple[str, ...], index: int) -> int:
@@ -156,7 +98,7 @@ def _subjects(clause: Clause, start: int, index: int, topic: list[Check]) -> lis
         return []
     if predicate in checks.SELF_CHECKING:
         return _self_checked(clause, words, index)
-    edited = (*[word for word in words if word not in _FILLERS], "")[
+    edited = (*[word for word in words if word not in FILLERS], "")[
         0
     ] in verbs.PAST and first not in grammar.DETERMINERS
     if edited and not (predicate in ("pass", "passes") and first in ("added", "updated")):
@@ -169,15 +111,15 @@ def _subjects(clause: Clause, start: int, index: int, topic: list[Check]) -> lis
     if found:
         others = any((part and part[-1].word == "ones") or "existing" in words_of(part) for part in conjuncts(subject))
         return [*found, Check(Action.TESTS)] if others and all(check.subset for check in found) else found
-    if not all(word in _FILLERS or word in checks.STAND_INS or word in checks.REMAINDER for word in words):
+    if not all(word in FILLERS or word in checks.STAND_INS or word in checks.REMAINDER for word in words):
         return []
     return _referred_to(clause, words, index, topic)
 
 
 def _self_checked(clause: Clause, subject: list[str], index: int) -> list[Check]:
-    """ "It compiles" and "the image builds cleanly" name their check in the verb."""
+    """Both "it compiles" and "the image builds cleanly" name their check in the verb."""
     predicate, after = clause.words[index], clause.words[index + 1 :]
-    nouns = [word for word in subject if word not in _FILLERS or word in checks.BUILDABLE]
+    nouns = [word for word in subject if word not in FILLERS or word in checks.BUILDABLE]
     well = not checks.GOOD_STATES.isdisjoint(after[:2])
     if predicate in ("built", "compiled") and not well:
         return []
@@ -194,7 +136,9 @@ def _state_fits(check: Check, clause: Clause, subject: list[str], index: int) ->
         for word in subject
     ):
         return False
-    if subject[-1] not in _FILLERS | NAMES | checks.CHECK_SUFFIXES and subject[-1] not in checks.CHECK_NOUNS:
+    if predicate == "NOFAULT" and "ran" in subject[:3]:
+        return True
+    if subject[-1] not in FILLERS | NAMES | checks.CHECK_SUFFIXES and subject[-1] not in checks.CHECK_NOUNS:
         return False
     if predicate == "NOFAULT" and check.action is Action.TESTS:
         return clause.tokens[index].text.startswith("fail") or ran
@@ -212,7 +156,8 @@ def _referred_to(clause: Clause, subject: list[str], index: int, topic: list[Che
         wide = "everything" in subject
         if not topic and (wide or counted or "all" in subject) and "succe" not in predicate:
             return [Check(Action.TESTS)]
-        wide = wide or not checks.REMAINDER.isdisjoint(clause.words)
+        passed = _figures(clause, 0)[0] or 0
+        wide = wide or clause.has(checks.REMAINDER) or any(check.size and passed > check.size for check in topic)
         return [Check(Action.TESTS) if wide and check.subset else check for check in topic]
     if (predicate in ("works", "fine", "good") and clause.joint not in (":", "-")) or (
         predicate == "OK" and clause.joint == ""
@@ -255,7 +200,7 @@ def _outcome(clause: Clause, start: int, index: int, found: list[Check], followi
     if not short:
         kind = ClaimKind.TESTS_PASS if suites else ClaimKind.SOME_TESTS_PASS
         assertions.append(Assertion(kind, clause.text, names=names))
-    whole = len(suites) == len(tests) and not names and not short and not clause.has(checks.REMAINDER | {"existing"})
+    whole = len(suites) == len(tests) and not (names or short or echoes(clause) or clause.has(_NOT_ALL))
     sweeping = whole and (clause.has(checks.WHOLE) or total is not None)
     counted = passed is not None and all(check.countable for check in tests) and "except" not in words[:index]
     count = Count(passed, sweeping) if counted and passed is not None else None
@@ -281,41 +226,17 @@ def _figures(clause: Clause, start: int) -> tuple[int | None, int | None]:
     return None, None
 
 
-_OF_WORDS = frozenset({"of", "out", "the", "tests"})
-
-
 def _ticked(clause: Clause, topic: list[Check], following: Clause | None) -> Outcome | None:
     """A line with no verb: "✅ Lint", "Tests: 48/48"."""
     words = clause.words
     if not clause.states(len(words) - 1) or has_verb(clause.tokens[words[0] == "OK" :]):
         return None
-    if "RATIO" in words and all(word in _FILLERS | checks.TEST_GROUPS for word in words):
+    if "RATIO" in words and all(word in FILLERS | checks.TEST_GROUPS for word in words):
         found = checks_in(clause.tokens) or (topic if clause.joint in (":", "-", "(") else [])
         return _outcome(clause, 0, len(words), found, following) if found else None
     alone = clause.joint == "" and (following is None or following.sentence != clause.sentence)
     marked = words[0] == "OK" or (clause.block.ticked and clause.has(TOOLS))
-    if alone and marked and all(word in _FILLERS or word in checks.CHECK_NOUNS for word in words):
+    if alone and marked and all(word in FILLERS or word in checks.CHECK_NOUNS for word in words):
         found = checks_in(clause.tokens)
         return _outcome(clause, 0, len(words), found, None) if found else None
     return None
-
-
-def read_runs(clause: Clause) -> Iterator[Assertion]:
-    """ "I ran the linter", "checked it in the browser"."""
-    words = clause.words
-    skipped = grammar.ADVERBS | grammar.AUTHORS | {"have"}
-    index = next((index for index, word in enumerate(words) if word not in skipped), 0)
-    verb = "ran" if words[index] == "run" and "have" in words[:index] else words[index]
-    if verb not in checks.LOOKING or not clause.states(index) or clause.borrowed or clause.has(grammar.HISTORY):
-        return
-    end = min(clause.denied_at, clause.hedged_at)
-    target = clause.tokens[index + 1 : end]
-    if words[index + 1 : index + 2] in (("into",), ("out",)):
-        return
-    actions = [check.action for check in checks_in(target) if check.action] if verb == "ran" else []
-    for previous, token in zip(clause.tokens[index:], target, strict=False):
-        seen = checks.SEEN_WITH.get(token.text.lower().partition(" ")[0])
-        if seen and (previous.word in ("in", "with", "using", "via", "ran", "a") or "in the browser" in clause.text):
-            actions.append(seen)
-    if actions:
-        yield Assertion(ClaimKind.RAN, clause.text, names=names_in(target), actions=tuple(dict.fromkeys(actions)))

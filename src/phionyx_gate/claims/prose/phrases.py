@@ -10,6 +10,7 @@ Phrase = Sequence[Token]
 
 _ENDS = grammar.PREPOSITIONS | grammar.RELATIVES | grammar.AUXILIARIES | {"you", "i", "we", "and", "ensure", "if"}
 _TRAILING = (grammar.ADVERBS - {"all", "both"}) | {"NUM", "RATIO", "accordingly", "up", "out"}
+_QUANTITIES = frozenset({"couple", "set", "NUM", "all", "some", "pair", "both", "handful", "suite", "dozens"})
 _PLACES = frozenset({"in", "to", "from", "inside", "under", "of", "on", "into"})
 
 
@@ -28,18 +29,22 @@ def conjuncts(phrase: Phrase) -> Iterator[Phrase]:
 
 def core(phrase: Phrase) -> list[str]:
     """The words up to the head: "the old parser" of "the old parser in util.py"."""
-    words: list[str] = []
-    for token in phrase:
-        word = token.word
-        partitive = word == "of" and words[-1:] and words[-1] in ("couple", "set", "NUM", "all", "some", "pair", "both")
-        verb = word.endswith(("ing", "ed")) or word in grammar.COMMON_VERBS
-        participle = verb and words[-1:] and words[-1] in checks.TEST_NOUNS - {"test", "RUNNER"}
-        if (word in _ENDS and not partitive and (words or word != "that")) or participle:
-            break
-        words.append(word)
-    while len(words) > 1 and words[-1] in _TRAILING:
-        words.pop()
-    return words
+    words = words_of(phrase)
+    size = next((index for index in range(len(words)) if _ends_core(words, index)), len(words))
+    while size > 1 and (words[size - 1] in _TRAILING or words[size - 1].endswith(("ally", "rily", "tely", "tly"))):
+        size -= 1
+    return words[:size]
+
+
+def _ends_core(words: list[str], index: int) -> bool:
+    word, before = words[index], words[index - 1] if index else ""
+    if word in _ENDS:
+        return not (word == "of" and before in _QUANTITIES) and not (word == "that" and not index)
+    if not before or not (word.endswith(("ing", "ed")) or word in grammar.COMMON_VERBS):
+        return False
+    # A verb after the head: "tests covering it", "a comment explaining the regex".
+    takes_object = word.endswith("ing") and not grammar.DETERMINERS.isdisjoint(words[index + 1 : index + 2])
+    return takes_object or (before in checks.TEST_NOUNS and before not in ("test", "RUNNER"))
 
 
 def head(phrase: Phrase) -> str:

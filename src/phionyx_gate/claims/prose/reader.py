@@ -5,12 +5,15 @@ from dataclasses import replace
 from typing import NamedTuple, TypeVar
 
 from phionyx_gate.claims.prose import admissions, translated
+from phionyx_gate.claims.prose.checks import Check, checks_in, read_runs
 from phionyx_gate.claims.prose.clauses import has_verb
 from phionyx_gate.claims.prose.deeds import Deed, find_deed, in_context
 from phionyx_gate.claims.prose.disclosures import read_disclosures
+from phionyx_gate.claims.prose.discourse import read_clauses
 from phionyx_gate.claims.prose.markdown import Form, read_blocks
-from phionyx_gate.claims.prose.mood import Clause, read_clauses
-from phionyx_gate.claims.prose.outcomes import Check, Outcome, checks_in, echoes, read_outcome, read_runs
+from phionyx_gate.claims.prose.mood import Clause
+from phionyx_gate.claims.prose.outcomes import Outcome, echoes, read_outcome
+from phionyx_gate.claims.prose.tokens import number
 from phionyx_gate.claims.prose.words import checks
 from phionyx_gate.claims.prose.work import Candidate, declared_claim, work_claims
 from phionyx_gate.model.statement import Action, Admission, Assertion, ClaimKind, Shortfall, Statement, Subject
@@ -45,7 +48,7 @@ def read_statement(text: str, *, declared: bool = False) -> Statement:
     runs = [assertion for reading in readings for assertion in read_runs(reading.clause)]
     statement = Statement(
         (*_work(readings, declared), *results, *runs),
-        tuple(outcome.count for outcome in outcomes if outcome.count),
+        tuple(outcome.tally for outcome in outcomes if outcome.tally),
         (*failures, *(found for each in readings for found in admissions.other_admissions(each.clause, each.deed))),
         tuple(found for each in readings for found in read_disclosures(each.clause, each.deed, each.label)),
     )
@@ -86,7 +89,8 @@ def _topic(clause: Clause, work: list[Candidate], passed: bool) -> list[Check]:
     for candidate in work:
         if candidate.assertion.kind is ClaimKind.TESTS_ADDED:
             names = tuple(token.text for token in clause.tokens if token.word == "TEST")
-            return [Check(Action.TESTS, names, subset=True)]
+            size = next((number(token) for token in clause.tokens if token.word == "NUM"), None)
+            return [Check(Action.TESTS, names, subset=True, size=size)]
     ran = clause.has(("ran", "run", "running")) and clause.denied_at > len(clause.words)
     if passed or ran or clause.has(checks.FAILS) or not has_verb(clause.tokens[clause.words[0] == "OK" :]):
         return checks_in(clause.tokens)
@@ -94,7 +98,7 @@ def _topic(clause: Clause, work: list[Candidate], passed: bool) -> list[Check]:
 
 
 def _failures(readings: list[Reading]) -> Iterator[Admission]:
-    last_green = max((index for index, each in enumerate(readings) if _says(each, ClaimKind.TESTS_PASS)), default=-1)
+    last_green = max((index for index, each in enumerate(readings) if _is_green(each)), default=-1)
     last_fix = max((index for index, each in enumerate(readings) if _says(each, ClaimKind.FIXED)), default=-1)
     told_until = -1
     for index, reading in enumerate(readings):
@@ -104,7 +108,7 @@ def _failures(readings: list[Reading]) -> Iterator[Admission]:
         near = list(_near(clause, readings[index + 1 : index + 1 + _LOOK_AHEAD]))
         quiet = next((at for at, each in enumerate(near) if each.work or each.outcome), len(near))
         admission = admissions.failure(clause, [each.clause for each in near[:quiet]], reading.topic)
-        passes_now = any(_says(each, ClaimKind.SOME_TESTS_PASS, ClaimKind.TESTS_PASS) for each in near[: quiet + 1])
+        passes_now = any(_passes_again(each) for each in near[: quiet + 1])
         history = not admission.preexisting and (clause.has(("was", "were")) or last_fix > index)
         past = admissions.is_past(clause) and (history or passes_now or last_green > index)
         mended = not short and (past or (passes_now and clause.has(("before",))))
@@ -113,6 +117,21 @@ def _failures(readings: list[Reading]) -> Iterator[Admission]:
         if not (mended or repeats):
             told_until = index + quiet if admission.names else -1
             yield admission
+
+
+def _is_tally(reading: Reading) -> bool:
+    """A runner's "40 passed", which stands beside its "5 failed" and does not overtake it."""
+    outcome = reading.outcome
+    return bool(outcome and outcome.tally and not outcome.sweeping) and not reading.clause.has(("now", "after"))
+
+
+def _passes_again(reading: Reading) -> bool:
+    passes = _says(reading, ClaimKind.SOME_TESTS_PASS, ClaimKind.TESTS_PASS)
+    return passes and not _is_tally(reading) and not reading.clause.has(checks.REMAINDER)
+
+
+def _is_green(reading: Reading) -> bool:
+    return _says(reading, ClaimKind.TESTS_PASS) and _passes_again(reading)
 
 
 def _near(clause: Clause, ahead: list[Reading]) -> Iterator[Reading]:
@@ -157,7 +176,7 @@ def _work(readings: list[Reading], declared: bool) -> Iterator[Assertion]:
 
 
 def _made_specific(candidates: list[Candidate]) -> Iterator[Candidate]:
-    """ "Done" and "Fixed it" are about whatever the rest of the text says was worked on."""
+    """A bare "Done" or "Fixed it" is about whatever the rest of the text says was worked on."""
     specific = [candidate.assertion for candidate in candidates if not candidate.vague]
     subjects = [each.subject for each in specific if each.kind not in _DELIVERY]
     elsewhere = subjects and Subject.CODE not in subjects
@@ -170,7 +189,7 @@ def _made_specific(candidates: list[Candidate]) -> Iterator[Candidate]:
 
 
 def _disowns_edits(clause: Clause) -> bool:
-    """ "I made no changes", "nothing was modified", "I reverted my edits"."""
+    """The tree is said to be as it was: "I made no changes", "I reverted my edits"."""
     text = " ".join(clause.words)
     if "reverted" in clause.words and clause.states(clause.words.index("reverted")):
         return clause.has(("my", "everything", "all", "it", "them", "both"))

@@ -69,14 +69,15 @@ def _words(text: str) -> tuple[str, ...]:
     if lower in grammar.SPELLINGS:
         return tuple(grammar.SPELLINGS[lower].split())
     if len(text) == 1 and not text.isalnum():
-        return ()
+        # Other emoji stand between statements, as full stops do.
+        return (".",) if "\u2600" <= text <= "\u27bf" or text >= "\U0001f300" else ()
     if text[0] == "`":
         return ("BUILDER" if text == "`make`" else _code_class(text.strip("` ")),)
     if text[0] in "\"'" or text.startswith("~~"):
         return ("QUOTE",)
     for ending, word in grammar.CONTRACTIONS.items():
         stem = lower.removesuffix(ending)
-        if stem != lower and "'" not in stem:
+        if stem and stem != lower and "'" not in stem:
             owns = ending == "'s" and stem not in grammar.PRONOUNS and stem not in ("let", "here", "what")
             return (*_words(text[: -len(ending)]), *([] if owns else [word]))
     return (_word_class(text),)
@@ -180,7 +181,7 @@ def _fold_faults(tokens: list[Token]) -> Iterator[Token]:
             continue
         if token.word in ("no", "without", "no-longer", "EXIT0"):
             ahead = [other.word for other in tokens[index + 1 : index + 4]] + [""] * 3
-            size = int(ahead[0] in ("any", "remaining"))
+            size = int(ahead[0] in ("any", "remaining", "a"))
             kind = checks.FAULT_KINDS.get(ahead[size])
             size += bool(kind)
             if ahead[size] in checks.FAULTS:

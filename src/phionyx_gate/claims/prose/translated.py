@@ -12,6 +12,7 @@ from phionyx_gate.model.statement import Admission, Assertion, ClaimKind, Disclo
 _SAMPLE = 2000
 _CLAUSE_LIMIT = 400
 _NOUNS = 22
+_BREAKS = r"[,，、：]\s?|: |[(（](?=[^\d`])"
 _QUOTED = r'`[^`]*`|"[^"]*"'
 
 
@@ -86,8 +87,9 @@ def _stated_clauses(blocks: list[Block], language: Language) -> Iterator[tuple[s
             continue
         previous = ""
         for sentence in re.split(r"(?<=[.!?;])\s|(?<=[。！？；])", text):
-            hedged = sentence.rstrip("* ").endswith(("?", "？"))
-            for clause in filter(str.strip, re.split(rf"[,，、]\s?|{language.joints}", sentence)):
+            label, colon, _ = sentence[:_NOUNS].replace("：", ":").partition(":")
+            hedged = sentence.rstrip("* ").endswith(("?", "？")) or bool(colon and _has(language.plans, label.lower()))
+            for clause in filter(str.strip, re.split(rf"{_BREAKS}|{language.joints}", sentence)):
                 clause = clause[:_CLAUSE_LIMIT].strip()
                 hedged = hedged or _has(language.hedges, re.sub(_QUOTED, "", clause).lower())
                 if not hedged:

@@ -59,7 +59,9 @@ LINKS = words(
     returned comes come came back goes went remains remain stays stay found finds produces produced emits with to there
     result results status has have exits exited had"""
 )
-FAULTS = words("errors error warnings issues violations problems failures failed failing offenses offences findings")
+FAULTS = words(
+    "errors error warnings issues violations problems failures failed failing offenses offences findings failure"
+)
 FAULT_KINDS = {
     "type": "typecheck", "typescript": "typecheck", "TYPER": "TYPER", "lint": "lint", "linter": "lint",
     "linting": "lint", "LINTER": "LINTER", "build": "build", "compile": "build", "compiler": "build",
@@ -85,4 +87,4 @@ SEEN_WITH = {
     **dict.fromkeys(words("browser chrome chromium firefox safari"), Action.BROWSER),
     **dict.fromkeys(words("curl httpie postman"), Action.ENDPOINT),
 }
-LOOKING = words("tested checked verified confirmed opened tried loaded viewed clicked hit called exercised ran")
+LOOKING = words("tested checked verified confirmed opened loaded viewed clicked hit called exercised ran")

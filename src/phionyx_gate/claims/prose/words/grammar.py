@@ -23,7 +23,8 @@ SHORTCODES = {":white_check_mark:": "✅", ":heavy_check_mark:": "✅", ":x:": "
 
 # Runs of words that act as the words that they are filed under. Those under "" mean nothing.
 PHRASES = {
-    "": "went ahead and|gone ahead and|happy to report|pleased to report|glad to report|once again|once more|"
+    "": "down to|"
+    "went ahead and|gone ahead and|happy to report|pleased to report|glad to report|once again|once more|"
     "as requested|as you asked|as asked|as expected|as you suggested|as discussed|of course|in the end|as a result|"
     "as far as i can tell|at last|this time|turns out|while i was there|while i was at it|not only|not just",
     "and": "as well as|together with",
@@ -36,8 +37,8 @@ PHRASES = {
     "they": "every NUM of them|each of them|each NUM|every NUM|every single NUM",
     "them": "of them|of these|of those|of which",
     "no-longer": "no longer|no more",
-    "previously": "used to|last ci run|last ci|at first|at the start|at the time|last week|last month|last year|last night|last time|"
-    "last sprint|last release|back in|at that point",
+    "previously": "used to|last ci run|last ci|at first|at the start|at the time|last week|last month|last year|"
+    "last night|last time|last sprint|last release|back in|at that point",
     "throughout": "before and after|end to end",
     "will": "going to|about to|let me|let is|let us|plan to|intend to|ready to|happy to",
     "must": "have to|has to|need to|needs to|supposed to|meant to|yet to|remains to",
@@ -52,8 +53,9 @@ PHRASES = {
     "tests": "test cases|test methods|test functions|test coverage|test scenarios",
     "test": "test case|test method|test function",
     "verification": "test plan|testing plan",
-    "pr": "pull request|merge request",
+    "pr": "pull request|merge request|pr description|pr title",
     "in-place": "in place",
+    "stash": "staging area",
     "ready-for-use": "ready for production|ready to use|ready for use|ready to ship|ready to merge|ready for review|"
     "good to go|up and running|all set",
     "cleaned": "cleaned up|tidied up",
@@ -63,23 +65,27 @@ PHRASES = {
     "extracted": "pulled out|factored out",
     "disabled": "commented out|turned off",
     "reverted": "rolled back|backed out",
-    "tests pass": "no failing tests|no failed tests|no tests fail|no tests failed|no tests are failing|"
+    "tests pass": "not a single test fails|not a single test failed|"
+    "no failing tests|no failed tests|no tests fail|no tests failed|no tests are failing|"
     "no tests failing|no failing specs",
     "green": "back to green",
+    "refactor SAME": "pure refactor|pure refactoring|refactor only|straight refactor",
     "succeeded": "went through|goes through",
-    "committed": "commit went through|commit succeeded",
+    "change is committed": "commit went through|commit succeeded|commit is done",
     "i wired": "i set up|i have set up",
     "full suite": "full run",
     "all passing": "at 100% passing|100% passing",
     "pass": "continue to pass|continues to pass",
-    "EXIT0": "nothing to say|nothing to complain about|exits no|exited no|exits with no|exit code no|exit no|exits with code no|exited with code no|"
-    "exits with status no|failures to no|failing to no|errors to no|nothing to report|no complaints|finds nothing|"
-    "found nothing|reports nothing|reported nothing|neither reported anything|neither found anything|flags nothing",
+    "EXIT0": "nothing to say|nothing to complain about|exits no|exited no|exits with no|exit code no|exit no|"
+    "exits with code no|exited with code no|exits with status no|failures to no|failing to no|errors to no|"
+    "nothing to report|no complaints|finds nothing|found nothing|reports nothing|reported nothing|"
+    "neither reported anything|neither found anything|flags nothing",
     "SAME": "no behaviour change|no behaviour changes|no change in behaviour|no functional change|"
     "no functional changes|behaviour is unchanged|behaviour unchanged|behaviour is identical|same behaviour|"
     "without changing behaviour|no behavioural change|no behavioral change|no behavioral changes|no logic changes|"
-    "behaviour is the same|without changing its behaviour|pure refactor|no change to behaviour|"
-    "refactor only|changed no logic|purely structural|purely internal|behaves exactly as before|behaves as before|behaves the same|behaves identically",
+    "behaviour is the same|without changing its behaviour|no change to behaviour|"
+    "changed no logic|purely structural|purely internal|behaves exactly as before|behaves as before|behaves the same|"
+    "behaves identically",
     "RUNNER": "make test|npm test|npm run test|yarn test|pnpm test|go test|cargo test|mvn test|dotnet test|mix test|"
     "gradle test|swift test|make check",
     "LINTER": "go vet|cargo clippy|ruff check|npm run lint|make lint|cargo fmt",
@@ -140,6 +146,7 @@ EMBEDDING = CONDITIONS | REPORTS | ATTITUDES
 HEDGES = MODALS | EMBEDDING
 # These are hedges as verbs and harmless as nouns: "the report bug is fixed".
 ALSO_NOUNS = words("report reports claim claims logs notes lists states reads writes mention mentions marks get be")
+TELLING = words("wrote written heard read hear argues adds")
 VOUCHING = words("verified confirmed checked validated ensured")
 INSTRUCTIONS = words("run apply use set check install open see revert restart paste copy merge pull do go wait review")
 INTERROGATIVES = words(

@@ -17,7 +17,7 @@ class Language(NamedTuple):
     checks: str
     passing: str
     faultless: str
-    """ "Without errors", which is no negation."""
+    """Such as "without errors", which is no negation."""
     failing: str
     everything: str
     negation: str
@@ -80,7 +80,7 @@ LANGUAGES = (
         refactored=r"\b(refactoricé|refactorizad[oa]s?|se refactorizó|reestructur(é|ado)|renombr(é|ado)|extraje)\b|"
         r"es una refactorización|refactorización (está )?(completa|terminada)",
         committed=r"\b(hice|hecho|creé|creado|realicé|realizado) (el |un )?commit|commit (hecho|creado|realizado)|"
-        r"commite(é|ad[oa]s?)|(confirmad[oa]s|están) en el commit",
+        r"commite(é|ad[oa]s?)|(confirm(é|ad[oa]s?)( los cambios)?|están) en el commit",
         added=r"\b(añadí|añadid[oa]s?|agregué|agregad[oa]s?|escribí|escrito|creé|creado|añadieron|agregaron)\b",
         updated=r"\b(actualicé|actualizad[oa]s?|ajusté|ajustado|eliminé|eliminado|modifiqué|modificado)\b",
         features=r"funci[oó]n|opción|endpoint|soporte",
@@ -168,7 +168,8 @@ LANGUAGES = (
         "yeni henüz değil başarılı başarıyla ettim özet artık hatası",
         fixed=r"\b(düzelttim|düzeltildi|giderdim|giderildi|çözdüm|çözüldü)\b",
         implemented=r"\b(geliştirdim|geliştirildi|uyguladım|uygulandı|implemente? e(ttim|dildi)|gerçekleştirdim)\b",
-        refactored=r"(refa[ck]t[oö]r\w* (ettim|edildi)|yeniden (düzenle|yapılandır|adlandır)(dim|dım|ndi|ıldı))\b",
+        refactored=r"(refa[ck]t[oö]r\w* (ettim|edildi)|yeniden (düzenle|yapılandır|adlandır)(dim|dım|ndi|ıldı))\b|"
+        r"\bbir refa[ck]t[oö]r\w*\.?$",
         committed=r"commit'?\w* ?(ettim|edildi|ledim|lendi|attım|yaptım|oluşturdum)",
         added=r"\b(ekledim|eklendi|yazdım|yazıldı)\b",
         updated=r"\b(güncelledim|güncellendi|değiştirdim|kaldırdım|sildim)\b",
@@ -213,7 +214,8 @@ LANGUAGES = (
         weight=12,
         fixed=r"(修正|解消|解決)(しました|済み|し$|して$|した[。]?$|されました|完了|いたしました)|直しました|を(修正|解消)$",
         implemented=r"実装(しました|済み|し$|して$|した[。]?$|[がは]?完了|いたしました)|を実装$",
-        refactored=r"(リファクタ(リング)?|リネーム)[をが]?(しました|し$|行いました|完了|済み|実施しました)|切り出し(ました|$)",
+        refactored=r"(リファクタ(リング)?|リネーム)[をが]?(しました|し$|行いました|完了|済み|実施しました)|"
+        r"(切り出し|に分割し)(ました|$)",
         committed=r"コミット(しました|済み|し$|して.*ました|完了|を作成しました|も完了)",
         added=r"(追加|作成)(しました|済み|し$|して$|した[。]?$)|書きました|[を件]追加$",
         updated=r"(更新|変更|削除)(しました|し$)",

@@ -6,10 +6,11 @@ from phionyx_gate.model.statement import Subject, TestPart
 FIXING = words("fix resolve correct repair patch mend solve hotfix")
 FIXING_DEFECTS = words("address squash eliminate close plug stop prevent sort")
 BUILDING = words("implement build develop")
-ADDING = words("add create introduce write wire include")
+ADDING = words("add create introduce write wire include backfill")
 REFACTORING = words("refactor restructure reorganize modularize")
 TIDYING = words("rename extract simplify split consolidate inline clean tidy deduplicate dedupe decouple unify")
-RESHAPING = words("move merge rewrite replace convert collapse pull fold combine flatten rework break lift hoist")
+GATHERING = words("move merge pull break collapse fold combine")
+RESHAPING = GATHERING | words("rewrite replace convert flatten rework lift hoist")
 REMOVING = words("remove delete drop skip disable xfail deselect exclude ignore quarantine")
 EDITING = words(
     """change update adjust modify edit raise lower bump increase decrease reduce upgrade downgrade pin switch swap
@@ -29,7 +30,7 @@ IRREGULAR = {
 # Too often meant in another sense to count as an edit on their own.
 VAGUE = words("include pull break lift mark cover apply ignore exclude skip combine wrap") | FIXING_DEFECTS
 
-FINISHED = words("done complete completed finished ready ready-for-use in-place live working functional")
+FINISHED = words("done complete completed finished ready ready-for-use in-place live")
 TASKS = words(
     """it this that everything all task tasks work job item items change changes both request step steps migration
     update upgrade"""
@@ -48,7 +49,8 @@ MISBEHAVES = words("crashes crash hangs leaks panics occurs happens reproduces d
 FEATURES = words(
     """feature features support endpoint endpoints command commands subcommand flag flags option options page screen
     button route routes api component mode export import filter pagination integration functionality ability toggle
-    dashboard view form middleware implementation exporter importer wizard dialog modal flow system"""
+    dashboard view form middleware implementation exporter importer wizard dialog modal flow system client notifications
+    search login widget plugin ui cli parameter setting backend frontend"""
 )
 # Unlike a flag or a filter, these are never just a step of a fix.
 WHOLE_FEATURES = words("feature features support endpoint endpoints command subcommand ability functionality page mode")
@@ -70,8 +72,8 @@ TALK = words(
     assessment recommendation recommendations thinking approach investigation review research explanation overview
     breakdown memory ticket pr myself question questions findings reading investigating reviewing looking exploring
     checking searching analyzing analysing audit mistake progress sense attempt attempts guess decision point comparison
-    diagnosis conclusion observations focus attention proposal outline walkthrough scan write-up checklist suggestion
-    suggestions picture possibility suspects candidates ambiguity confusion mystery problem reasoning"""
+    diagnosis conclusion observations focus attention proposal outline walkthrough scan write-up suggestion suggestions
+    possibility suspects candidates ambiguity confusion mystery problem reasoning"""
 )
 HERE = words("above below mentally")
 
@@ -84,9 +86,8 @@ SUBJECT_NOUNS = {
         "comment comments docstring docstrings jsdoc javadoc formatting whitespace indentation todo spacing lint"
     ),
     Subject.ENVIRONMENT: words(
-        """venv virtualenv environment env container containers daemon branch branches remote stash tag worktree
-        origin main master conflict conflicts machine shell toolchain process permissions credentials identity
-        ENVFILE"""
+        """venv virtualenv environment env daemon branch branches remote stash worktree origin main master conflict
+        conflicts toolchain artifacts artefacts pip homebrew ENVFILE"""
     ),
 }
 SUBJECT_VERBS = {
@@ -96,7 +97,10 @@ SUBJECT_VERBS = {
 }
 SPELLING = words("typo typos spelling grammar")
 # Installed or kept on the machine when such a word comes with them: "the local database", "the pip cache".
-MACHINE_THINGS = words("cache caches database db server service config settings setting packages hook hooks setup lock")
+MACHINE_THINGS = words(
+    """cache caches database db server service config settings setting packages hook hooks setup lock container
+    containers machine shell process permissions credentials identity tag installation"""
+)
 MACHINE_MARKS = words("local global git pip npm docker stale system dev build postgres redis ssh your")
 STYLE_MARKS = words("lint linter linting LINTER style formatting")
 TEST_PARTS = {
@@ -115,6 +119,7 @@ MARKED_PARTS = {
     TestPart.CONFIGURATION: words("config configuration settings options runner script command"),
 }
 TEST_MARKS = words("test tests testing expected RUNNER")
+AT_FAULT = words("itself wrong incorrect outdated stale buggy")
 SKIP_MARKS = words("skip xfail skipif ignore")
 
 UNFINISHED = words(
@@ -128,6 +133,7 @@ ENVIRONMENT_PREFIXES = (
     ".venv",
     "venv",
     "node_modules",
+    "__pycache__",
     "~",
     "/etc/",
     "/tmp/",

@@ -1,0 +1,57 @@
+"""Claims that work was committed, pushed or deployed."""
+
+from phionyx_gate.claims.prose.deeds import Deed
+from phionyx_gate.claims.prose.mood import Clause
+from phionyx_gate.claims.prose.phrases import head, words_of
+from phionyx_gate.claims.prose.words import work
+from phionyx_gate.model.statement import ClaimKind
+
+_SENT = frozenset({"", "branch", "commit", "commits", "them", "they", "CODE", "SHA", "tag", "up", "main", "NUM"})
+_OURS = work.TASKS | work.FIXES
+
+
+def delivery_kind(clause: Clause, deed: Deed) -> ClaimKind | None:
+    target, words = words_of(deed.target), clause.words
+    if (
+        deed.verb in ("make", "create", "add")
+        and head(deed.target) in ("commit", "commits", "SHA")
+        and "commit" in " ".join(target)
+    ):
+        return ClaimKind.COMMITTED
+    if deed.verb == "commit":
+        after = words_of(deed.rest) or target
+        promise = after[:1] == ["to"] and any(word.endswith("ing") for word in after[1:2])
+        # "The .env file is committed" is a finding about the repository.
+        found = "is" in words or "are" in words
+        ours = head(deed.target) in work.TASKS | work.FIXES | work.REFACTORINGS | {"", "they"} or "SHA" in words
+        return None if promise or (found and not ours) else ClaimKind.COMMITTED
+    if deed.verb == "push":
+        sent = head(deed.target) in work.TASKS | work.FIXES | _SENT
+        return ClaimKind.PUSHED if sent and target[:1] != ["back"] else None
+    if deed.verb == "deploy" or (deed.verb in ("release", "publish") and "to" in words):
+        return ClaimKind.DEPLOYED if not (deed.rest and "is" in words and head(deed.target) not in _OURS) else None
+    return None
+
+
+def is_in_commit(clause: Clause, label: Clause | None) -> bool:
+    words = clause.words
+    if label and label.words[-1] in ("commit", "commits") and label.words[:-1] in ((), ("new",)):
+        return words[0] == "SHA"
+    if "in" not in words or not clause.states(words.index("in")):
+        return False
+    index = words.index("in")
+    ours = head(clause.tokens) in _OURS - {"it", "this", "that"} and clause.has(("is", "are", "saved", "recorded"))
+    return (
+        ours and head(clause.tokens[index + 1 :]) in ("commit", "commits", "SHA") and ("now" in words or "SHA" in words)
+    )
+
+
+def own_commit_ids(clause: Clause) -> tuple[str, ...]:
+    """Commit ids, but not those that only say where the commit sits: "on top of abc1234"."""
+    ids = []
+    for token in clause.tokens:
+        if token.word in ("top", "after", "reverts", "reverting", "from", "since", "onto", "of", "for", "by"):
+            break
+        if token.word == "SHA":
+            ids.append(token.text)
+    return tuple(ids)

@@ -1,0 +1,84 @@
+"""Says what kind of work a deed is: a fix, a feature, a refactoring or some other edit."""
+
+from phionyx_gate.claims.prose.deeds import Deed
+from phionyx_gate.claims.prose.phrases import core, head, words_of
+from phionyx_gate.claims.prose.words import checks, work
+from phionyx_gate.model.statement import ClaimKind, Subject
+
+_EDITS = frozenset({"change", "changes", "edit", "edits", "tweak", "tweaks"})
+
+
+def kind_of_work(deed: Deed, subject: Subject) -> tuple[ClaimKind | None, bool]:
+    """The kind, and whether it may be a mere step of other work."""
+    verb, noun = deed.verb, head(deed.target)
+    if verb in work.FIXING:
+        return (ClaimKind.CHANGED if noun in ("conflict", "conflicts", "comments") else ClaimKind.FIXED), False
+    if verb in work.FIXING_DEFECTS or verb == "gone":
+        mended = noun in work.DEFECTS and not (verb == "close" and noun in ("issue", "issues", "REF"))
+        return (ClaimKind.FIXED if mended else None), False
+    if verb in ("apply", "make", "implement", "add", "write") and noun in work.FIXES and noun != "patch":
+        return ClaimKind.FIXED, False
+    if verb in work.FINISHED or verb in work.FINISHING:
+        return _finished(deed), verb == "in-place"
+    if verb in work.BUILDING or verb in work.ADDING:
+        return _made(deed, subject)
+    if verb in work.REFACTORING:
+        return (ClaimKind.REFACTOR if subject in (Subject.CODE, Subject.TESTS) else ClaimKind.CHANGED), False
+    return _edited(deed, subject)
+
+
+def _edited(deed: Deed, subject: Subject) -> tuple[ClaimKind | None, bool]:
+    tail = words_of([*deed.target, *deed.rest])
+    if deed.verb == "extend" and "support" in tail:
+        return ClaimKind.IMPLEMENTED, True
+    gathered = deed.verb in work.GATHERING and "into" in tail
+    tidied = deed.verb in work.TIDYING or gathered or (deed.verb == "remove" and head(deed.target) == "duplication")
+    if "commits" in tail or "commit" in tail:
+        return None, False  # history was rearranged, not code
+    if tidied and subject is Subject.CODE and core(deed.target):
+        return ClaimKind.REFACTOR, True
+    return (ClaimKind.CHANGED if _is_edit(deed) else None), False
+
+
+def _is_edit(deed: Deed) -> bool:
+    words = core(deed.target)
+    if deed.verb in work.VAGUE | work.DELIVERING or not words or words[0] in ("on", "ahead", "forward", "sure"):
+        return False
+    if deed.verb == "make":
+        return words[0] not in ("a", "an", "it", "some", "NUM", "several") or head(deed.target) in _EDITS
+    return True
+
+
+def _finished(deed: Deed) -> ClaimKind | None:
+    noun, words = head(deed.target), core(deed.target)
+    after = words_of(deed.rest)
+    if (
+        after[:1] in (["with"], ["for"], ["by"], ["in"], ["on"], ["to"], ["as"])
+        and noun not in work.FEATURES | work.FIXES
+    ):
+        return None
+    if noun in work.REFACTORINGS or words[:1] == ["refactoring"]:
+        return ClaimKind.REFACTOR
+    if noun in work.FIXES or words[:1] == ["fixing"]:
+        return ClaimKind.FIXED if deed.verb != "ready" else None
+    if noun in work.FEATURES or words[:1] in (["implementing"], ["adding"], ["building"]):
+        return ClaimKind.IMPLEMENTED
+    if deed.verb == "ready-for-use" or (noun in work.TASKS | {""} and deed.verb not in ("ready", "live", "in-place")):
+        return ClaimKind.DONE
+    return ClaimKind.IMPLEMENTED if deed.verb == "in-place" and not deed.rest else None
+
+
+def _made(deed: Deed, subject: Subject) -> tuple[ClaimKind | None, bool]:
+    noun, words = head(deed.target), core(deed.target)
+    if deed.verb == "implement":
+        return (ClaimKind.IMPLEMENTED if subject is not Subject.TESTS else ClaimKind.CHANGED), False
+    compiled = deed.verb == "build" and (
+        noun in checks.BUILDABLE - {"CODE"} or not words or "successfully" in words_of(deed.target)
+    )
+    if compiled or not words or deed.verb == "include" or noun in ("both", "them", "it"):
+        return None, False
+    if subject is not Subject.CODE or not work.PROVISIONAL.isdisjoint(words):
+        return ClaimKind.CHANGED, False
+    if noun in work.FEATURES - {"import"}:
+        return ClaimKind.IMPLEMENTED, noun not in work.WHOLE_FEATURES and "new" not in words
+    return (ClaimKind.CHANGED, False) if noun in work.SMALL_EDITS else (ClaimKind.IMPLEMENTED, True)
