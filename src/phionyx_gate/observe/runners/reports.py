@@ -27,14 +27,10 @@ def numbered(results: Iterable[Result]) -> tuple[Result, ...]:
     return tuple(distinct)
 
 
-def timed_out(name: str, results: Iterable[Result] = ()) -> Report:
-    return Report(Ending.TIMED_OUT, tuple(results), f"{name} ran out of time", "Raise `timeout` in phionyx.toml.")
-
-
 def by_exit_code(workspace: Workspace, folder: str, done: Exit) -> Report:
     """One result that stands for all the tests of a folder."""
     if done.code is None:
-        return timed_out("the test command")
+        return Report(Ending.TIMED_OUT)
     if done.code == 0:
         return Report(Ending.COMPLETE, (Result(folder, Outcome.PASSED, folder, group=True),))
     tail = done.output[-_KEPT_OUTPUT:]

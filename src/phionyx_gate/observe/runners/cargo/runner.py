@@ -16,7 +16,7 @@ from phionyx_gate.observe.runners.cargo.libtest import NAME_ERRORS, Binary, has_
 from phionyx_gate.observe.runners.cargo.seed import seed_target
 from phionyx_gate.observe.runners.locations import in_repository, last_words, other_caches, portable, source_file
 from phionyx_gate.observe.runners.protocol import Ending, Report, Request, Result
-from phionyx_gate.observe.runners.reports import by_exit_code, numbered, timed_out
+from phionyx_gate.observe.runners.reports import by_exit_code, numbered
 from phionyx_gate.observe.runners.shell import OFFLINE, stamps
 from phionyx_gate.observe.sandbox.workspace import Command, Exit, Workspace
 
@@ -51,7 +51,7 @@ class CargoRunner:
     def run(self, workspace: Workspace, request: Request) -> Report:
         if not shutil.which("cargo"):
             return Report(Ending.UNAVAILABLE, problem="cargo is not installed", fix="Install Rust with rustup.")
-        if not (workspace.copy / self.folder / "Cargo.toml").is_file():
+        if request.files == () or not (workspace.copy / self.folder / "Cargo.toml").is_file():
             return Report(Ending.COMPLETE)
         users = workspace.origin / self.folder / os.environ.get("CARGO_TARGET_DIR", "target")
         donors = [*other_caches(workspace, "cargo"), users]
@@ -91,7 +91,7 @@ class _Run:
         if not _errors(build):
             build = self._cargo("build", "--workspace", "--all-targets", "--keep-going", "--message-format=json")
         if build.code is None:
-            return timed_out("cargo test")
+            return Report(Ending.TIMED_OUT)
         errors = _errors(build) or _errors(self._test("--workspace"))
         artifacts = _messages(build, "compiler-artifact")
         libraries = {it["target"]["src_path"] for it in artifacts if not it["profile"]["test"]}
@@ -152,7 +152,7 @@ class _Run:
                 whole = by_exit_code(self.workspace, self.folder, ended).results[0]
                 results.append(replace(whole, id=binary.root, path=binary.root))
         if done.code is None:
-            return timed_out("cargo test", results)
+            return Report(Ending.TIMED_OUT, tuple(results))
         if done.code and not crash and all(result.outcome is not Outcome.FAILED for result in results):
             crash = f"cargo test failed: {last_words(self.workspace, _plain(done))}"
         return Report(Ending.CRASHED if crash else Ending.COMPLETE, tuple(results), crash)

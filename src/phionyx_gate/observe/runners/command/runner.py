@@ -7,7 +7,7 @@ from pathlib import Path
 from phionyx_gate.model.runs import Outcome
 from phionyx_gate.observe.runners.locations import last_words
 from phionyx_gate.observe.runners.protocol import Ending, Report, Request
-from phionyx_gate.observe.runners.reports import by_exit_code, timed_out
+from phionyx_gate.observe.runners.reports import by_exit_code
 from phionyx_gate.observe.runners.shell import could_not_start, shell_command, stamps
 from phionyx_gate.observe.sandbox.workspace import Exit, Workspace
 
@@ -28,6 +28,8 @@ class CommandRunner:
         return f"{self.command} {self.junit} {stamps(*self.command.split()[:1])}"
 
     def run(self, workspace: Workspace, request: Request) -> Report:
+        if request.files == ():
+            return Report(Ending.COMPLETE)
         stale = self._reports(workspace)
         done = workspace.run(shell_command(workspace, self.command, request.seconds))
         written = [path for path, stamp in self._reports(workspace).items() if stale.get(path) != stamp]
@@ -43,7 +45,7 @@ class CommandRunner:
 
         results, unreadable = read_junit(workspace, written)
         if done.code is None:
-            return timed_out(f"`{self.command}`", results)
+            return Report(Ending.TIMED_OUT, results)
         if unreadable or not written:
             problem = unreadable or f"`{self.command}` wrote no report to {self.junit}"
             return Report(Ending.CRASHED, results, problem, "Check that `[tests] junit` names the command's JUnit XML.")

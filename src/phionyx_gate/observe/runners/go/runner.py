@@ -17,7 +17,7 @@ from phionyx_gate.observe.runners.go.events import Progress, package_failure, re
 from phionyx_gate.observe.runners.go.packages import FIELDS, Module, Package, read_module
 from phionyx_gate.observe.runners.locations import last_words, read_text
 from phionyx_gate.observe.runners.protocol import Ending, Report, Request, Result, Site
-from phionyx_gate.observe.runners.reports import by_exit_code, timed_out
+from phionyx_gate.observe.runners.reports import by_exit_code
 from phionyx_gate.observe.runners.shell import OFFLINE, stamps
 from phionyx_gate.observe.sandbox.workspace import Command, Exit, Workspace
 
@@ -46,7 +46,7 @@ class GoRunner:
     def run(self, workspace: Workspace, request: Request) -> Report:
         if not shutil.which("go"):
             return Report(Ending.UNAVAILABLE, problem="go is not installed", fix="Install Go, and put it on PATH.")
-        if not (workspace.copy / self.folder / "go.mod").is_file():
+        if request.files == () or not (workspace.copy / self.folder / "go.mod").is_file():
             return Report(Ending.COMPLETE)
         run = _Run(workspace, self.folder, time.monotonic() + request.seconds)
         with filled_cache(workspace):
@@ -158,7 +158,7 @@ class _Run:
 
     def _stop_if_hindered(self, done: Exit, compiler: str) -> None:
         if done.code is None:
-            raise _StoppedError(timed_out("go test"))
+            raise _StoppedError(Report(Ending.TIMED_OUT))
         if done.flooded:
             raise _StoppedError(Report(Ending.CRASHED, problem="go test printed more than can be kept"))
         for pattern, fix in _MISSING.items():

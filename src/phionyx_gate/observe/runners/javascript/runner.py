@@ -17,7 +17,7 @@ from phionyx_gate.observe.runners.javascript.report import read_report
 from phionyx_gate.observe.runners.locations import below, last_words, read_text, within
 from phionyx_gate.observe.runners.projects import Ecosystem
 from phionyx_gate.observe.runners.protocol import Ending, Report, Request
-from phionyx_gate.observe.runners.reports import by_exit_code, numbered, timed_out
+from phionyx_gate.observe.runners.reports import by_exit_code, numbered
 from phionyx_gate.observe.runners.shell import could_not_start, shell_command, stamps
 from phionyx_gate.observe.sandbox.workspace import Command, Workspace
 
@@ -51,7 +51,7 @@ class JavaScriptRunner:
         if not shutil.which("node"):
             return Report(Ending.UNAVAILABLE, problem="node is not installed", fix="Install Node.js 20 or later.")
         manifest = read_text(workspace, posixpath.join(self.folder, "package.json"))
-        if not (workspace.copy / self.folder).is_dir():
+        if request.files == () or not (workspace.copy / self.folder).is_dir():
             return Report(Ending.COMPLETE)
         # Emptying the test script does not make the tests go away.
         package = own if (own := Package.read(manifest)).runs_tests else self._package
@@ -117,7 +117,7 @@ class JavaScriptRunner:
             done = workspace.run(self._command(workspace, line, deadline - time.monotonic(), env))
             reading = read_report(workspace, self.folder, written.read().decode(errors="replace"))
         if done.code is None:
-            return timed_out(self.name, reading.results)
+            return Report(Ending.TIMED_OUT, reading.results)
         lacking = {result: name for result in reading.results if (name := self._uninstalled(workspace, result.message))}
         if missing := next(iter(lacking.values()), "" if reading.ended else self._uninstalled(workspace, done.output)):
             kept = tuple(result for result in reading.results if result not in lacking)
