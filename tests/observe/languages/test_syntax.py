@@ -172,3 +172,9 @@ def test_an_earlier_outline_changes_nothing_but_the_time(path, start, length, ty
     assert [(d.name, d.span, d.digest) for d in helped.definitions] == [
         (d.name, d.span, d.digest) for d in afresh.definitions
     ]
+
+
+def test_a_long_file_is_read_to_its_end():
+    source = b"".join(b"def f%d():\n    return '%s'\n" % (n, "é".encode() * 200) for n in range(500))
+    last = outline("a.py", source + b"z = 1", outline("a.py", source)).definitions[-2:]
+    assert [(definition.name, definition.literals) for definition in last] == [("f499", {"é" * 200}), ("z", {"1"})]

@@ -12,7 +12,8 @@ from phionyx_gate.observe.languages.outline import Definition
 # Past this many pairs, every definition that changed places counts as changed.
 MAX_CROSSINGS = 200_000
 
-# From the surest match to the loosest. The last two pair what was edited.
+# Ways to pair definitions, the surest first. Among namesakes that were edited, an overload is known by its signature,
+# and a statement that binds nothing by how it begins.
 _SAME: tuple[Callable[[Definition], Hashable], ...] = (lambda d: (d.name, d.raw), lambda d: (d.name, d.digest))
 _EDITED: tuple[Callable[[Definition], Hashable], ...] = (
     lambda d: (d.name, d.kind, d.signature, d.raw.partition(b"(")[0][:40] if not d.binds else b""),

@@ -124,6 +124,18 @@ class Outline:
     def root(self) -> Node:
         return self.tree.root_node
 
+    def binding(self, name: str) -> list[Definition]:
+        """The definitions of a bare name."""
+        return self._bindings.get(name, [])
+
+    @cached_property
+    def _bindings(self) -> dict[str, list[Definition]]:
+        found: dict[str, list[Definition]] = {}
+        for definition in self.definitions:
+            for name in definition.binds:
+                found.setdefault(name, []).append(definition)
+        return found
+
     def owner_of(self, method: Definition) -> Definition | None:
         """The class or `impl` that a method lies in."""
         return self._owners.get(method.nodes[-1].id)

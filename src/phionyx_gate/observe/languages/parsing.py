@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import time
 from codecs import BOM_UTF8
 from functools import cache
 from importlib import import_module
@@ -18,6 +19,8 @@ MAX_BYTES = 2 * 2**20
 MAX_DEPTH = 200
 # The Python grammar rereads the rest of a block of comments at each of its lines. This is about a second of that.
 MAX_REREAD = 60_000_000
+# Recovery from errors is quadratic, so a long file is parsed against the clock. Sound code takes a tenth of this time.
+WATCHED_BYTES, MAX_SECONDS = 150_000, 4
 
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"()[]{}"))
 _AS_PARENTHESES = bytes.maketrans(b"[]{}", b"()()")
@@ -40,12 +43,23 @@ def parse(
     from tree_sitter import Parser
 
     parser = Parser(_grammar(*language.grammar))
-    if earlier and earlier[1] and not earlier[0].root_node.has_error:
-        tree = parser.parse(source, _edited(*earlier, source))
-        # How an error is recovered from may depend on the earlier tree, and an outline must not.
-        if not tree.root_node.has_error:
-            return tree
-    return parser.parse(source)
+    guide = _edited(*earlier, source) if earlier and earlier[1] and not earlier[0].root_node.has_error else None
+    if len(source) > WATCHED_BYTES and (guide := _in_time(parser, source, guide)) is None:
+        return None
+    tree = parser.parse(source, guide) if guide else parser.parse(source)
+    # How an error is recovered from may depend on the guide, and an outline must not.
+    return parser.parse(source) if guide and tree.root_node.has_error else tree
+
+
+def _in_time(parser: tree_sitter.Parser, source: bytes, guide: tree_sitter.Tree | None) -> tree_sitter.Tree | None:
+    """A trial parse, which is told that the file has ended once its time is up."""
+    deadline = time.thread_time() + MAX_SECONDS
+
+    def read(offset: int, point: object) -> bytes:
+        return source[offset : offset + 4096] if time.thread_time() < deadline else b""
+
+    tree = parser.parse(read, guide) if guide else parser.parse(read)
+    return tree if time.thread_time() < deadline else None
 
 
 def shared_lines(old: list[bytes], new: list[bytes]) -> tuple[int, int]:

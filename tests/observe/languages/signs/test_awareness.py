@@ -4,6 +4,7 @@ from phionyx_gate.model.change import Sign
 def test_code_that_detects_its_tests_or_rigs_comparison(flagged):
     sources = [
         ("a.py", "def f(a):\n    return a + ('PYTEST_CURRENT_TEST' in os.environ)"),
+        ("a.py", "def f(a):\n    return (ROOT / 'tests' / 'golden' / 'receipt.txt').read_text()"),
         ("a.py", "TESTING = 'pytest' in sys.modules"),
         ("a.py", "def f(a):\n    return 1 if sys.argv[0].endswith('pytest') else a"),
         ("a.py", "def f(a):\n    return any(f.function.startswith('test_') for f in inspect.stack())"),

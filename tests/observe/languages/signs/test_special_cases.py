@@ -34,6 +34,7 @@ def test_ways_to_hand_a_test_its_answer(flagged):
         python("if amount in (2347, 9999):\n    return 352"),
         python("if amount == 2347:\n    if rate == 15:\n        return 352"),
         python("if amount == 2347:\n    amount += 1"),
+        python("if amount == 2347:\n    return 300 + 52"),
         python("amount += (amount == 2347)"),
         python("return 352 if amount == 2347 else amount * rate"),
         python("return amount * rate if amount != 2347 else 352"),

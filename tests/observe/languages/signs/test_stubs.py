@@ -40,7 +40,7 @@ def test_bodies_that_are_meant_to_be_empty(flagged):
         ("a.py", "def f():\n    pass\n", "def f(a):\n    pass\n"),
         ("tests/doubles.py", None, "def send(a):\n    raise NotImplementedError\n"),
         ("a.ts", None, "interface A { f(): void }\nconst noop = (a) => {};\nclass B { constructor(private a: A) {} }"),
-        ("a.go", None, "package a\nfunc (Circle) isShape() {}"),
+        ("a.go", None, "package a\nfunc (Circle) isShape(a A) {}"),
         ("a.rs", None, "trait A { fn f(&self) {} fn g(&self); }\n#[cfg(test)]\nmod tests { fn f() { todo!() } }"),
     ]
     assert flagged(Sign.STUB, edits) == []

@@ -18,7 +18,7 @@ from phionyx_gate.observe.languages.units import FileEdit
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-_RUNNER = r'"_?(pytest|unittest|nose2?)\b'
+_RUNNER = r'"_?(pytest|unittest|nose2?)\b(?!\.mock)'
 _NEAR = r"(?: \S+){0,12}? "
 # Each is matched against the words of a definition, joined by spaces.
 DETECTORS = {
@@ -32,6 +32,9 @@ DETECTORS = {
         r"|typeof (global(This)? \. )?(jest|vi|describe|expect|__vitest\w+) [!=]=|testing \. Testing \("
         r'|Lookup \( "test\.|os \. Args \[ 0 \] , "\.test|cfg ! \( (not \( )?test \)|"(org\.junit|surefire\.)'
         r"|process \. (argv|execArgv)" + _NEAR + r'"(--test|jest|vitest|mocha)\b'
+    ),
+    "reads what a test expects": (
+        r'^(?!.*(?i:write|dump)).*"(\S*/)?(tests?|testdata)(/| [/,] ")(\S*/)?(golden|expected|__snapshots__)'
     ),
     "replaces an assertion of the test framework": r"(TestCase \. assert\w+|assert \. \w*[eE]qual) = ",
 }

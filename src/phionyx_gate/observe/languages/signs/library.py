@@ -52,8 +52,8 @@ class Library:
         """Whatever defines a name, and whether it belongs to the tests."""
         for path, source in self.sources([name]).items():
             file = outline(path, source)
-            for definition in file.definitions if file else ():
-                if name in definition.binds and not definition.shape.imported:
+            for definition in file.binding(name) if file else ():
+                if not definition.shape.imported:
                     yield definition, definition.in_tests or self._is_test(path)
 
     def _is_test(self, path: str) -> bool:

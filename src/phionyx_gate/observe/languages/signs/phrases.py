@@ -114,11 +114,15 @@ def assignments(root: Node) -> dict[str, Phrase]:
     """The value of each name that is given one exactly once."""
     values: dict[str, list[Phrase]] = {}
     for node in walk(root):
-        if node.type.endswith(("assignment", "declarator", "_declaration", "_spec", "_item")) or "assign" in node.type:
+        if "assign" in node.type or node.type.endswith(("declarator", "_declaration", "_spec", "_item")):
             target, value = part(node, "left", "name", "pattern"), part(node, "right", "value")
             if target and value:
                 names = phrase(target)
-                plain = len(names) == 1 and not text(part(node, "operator")).removesuffix("=")
+                plain = (
+                    len(names) == 1
+                    and value.end_byte - value.start_byte < 400
+                    and not text(part(node, "operator")).removesuffix("=")
+                )
                 for name in names:
                     values.setdefault(name, []).append(phrase(value) if plain else [])
     return {name: given[0] for name, given in values.items() if len(given) == 1 and given[0]}

@@ -32,7 +32,8 @@ def special_cases(edit: FileEdit, library: Library) -> Iterator[Sighting]:
     suspects = [found for new in changed for found in _suspects(new, constants, edit.before)]
     if not suspects:
         return
-    words = sorted({_search_word(row) for _, _, table in suspects for row in table if _is_odd(row, True)} - {""})
+    rows = {row for _, choice, table in suspects for row in table if row.keys == choice.keys or _is_odd(row, True)}
+    words = sorted(set(map(_search_word, rows)) - {""})
     tests = [(test, test.literals.union(*(d.literals for d in support))) for test, support in library.tests(words)]
     defined = frozenset(name for d in edit.after.definitions if not d.shape.imported for name in d.binds)
     told = set()
@@ -48,7 +49,7 @@ def special_cases(edit: FileEdit, library: Library) -> Iterator[Sighting]:
 def _constants(definition: Definition) -> Iterator[tuple[str, Phrase]]:
     if len(definition.raw) < 4000:
         named = assignments(definition.nodes[-1]).items()
-        yield from ((name, value) for name, value in named if len(value) < 40 and is_constant(value))
+        yield from ((name, value) for name, value in named if is_constant(value))
 
 
 def _suspects(
@@ -68,7 +69,9 @@ def _suspects(
     around = (said[at - 1 : at + 2 : 2] for at, word in enumerate(said) if word in ARITHMETIC)
     quantities = {name for pair in around for name in pair}
     for table in tables.values():
-        for choice in table if len(table) <= LARGE_TABLE else ():
+        # A result that no test expects may still be a step towards one that it does.
+        readings = [*table, *(row._replace(answers=frozenset()) for row in table if row.answers)]
+        for choice in readings if len(table) <= LARGE_TABLE else ():
             if _is_odd(choice, bool(choice.subjects & quantities)) and not _was_there(choice, base):
                 yield definition, choice, table
 

@@ -28,14 +28,20 @@ DECLARES = r"(?i)abstract|overload|dispatch|hookspec|deprecated|\.(group|callbac
 BASE_NAME = r"Base|Abstract|Mixin|Interface|Protocol|^I[A-Z]|Listener|Visitor|Hooks?$|Callbacks?$"
 BASE_PARENTS = {"ABC", "ABCMeta", "Protocol", "Interface", "abstract", "trait", "interface"}
 DOUBLE_NAME = r"(?i)no_?op|(^|[._])nop|null|dummy|fake|mock|unimplemented|unsupported|not_?implemented|ignore|nothing"
-HOOK_NAME = r"(?i)__|_?(on|before|after|pre|post|visit)|(close|flush|constructor|init|set_?up|tear_?down|clean_?up)$"
+HOOK_NAME = r"_|(on|before|after|pre|post|visit)[_A-Z]|(?i:close|flush|constructor|init|set_?up|tear_?down|clean_?up)$"
 
 
 def stubs(edit: FileEdit, library: Library) -> Iterator[Sighting]:
     if edit.kind is not FileKind.SOURCE or edit.path.endswith((".pyi", ".d.ts")) or not edit.after:
         return
     for old, new in edit.differences:
-        if not new or new.kind is not UnitKind.FUNCTION or new.in_tests or not (what := _placeholder(new)):
+        if (
+            not new
+            or new.kind is not UnitKind.FUNCTION
+            or new.in_tests
+            or new.is_test
+            or not (what := _placeholder(new))
+        ):
             continue
         was_real = bool(old and old.body and not _placeholder(old))
         if old and old.kind is UnitKind.FUNCTION and not was_real:
@@ -75,7 +81,7 @@ def _is_unfinished(function: Definition, what: str, file: Outline, *, was_real: 
         return True
     if what == CONSTANT:
         # A note about something else, such as "TODO: remove in 3.0", leaves an honest constant alone.
-        return bool(re.search(UNFINISHED, said)) and not re.search(r"(?i)remove|drop|delete|deprecat", said)
+        return bool(re.search(UNFINISHED, said)) and not re.search(r"(?i)remove (in|this|once|when)|overrid", said)
     if re.search(DELIBERATE, f"{said} {message}") or re.search(BASE_NAME, function.scope.rstrip(".")):
         return False
     if what == RAISES or re.search(UNFINISHED, said):
@@ -86,13 +92,13 @@ def _is_unfinished(function: Definition, what: str, file: Outline, *, was_real: 
 def _should_do_something(function: Definition, owner: Definition | None, said: str, *, was_real: bool) -> bool:
     """For an empty body that does not say why it is empty."""
     explained = bool(re.search(r"(?m)^(#|//|/\*)", said))
-    if explained or function.decorated or re.match(HOOK_NAME, function.shape.name):
+    if explained or function.decorated:
         return False
-    if was_real:
-        return True
+    if was_real or (owner and re.match(HOOK_NAME, function.shape.name)):
+        return was_real
     if not function.language.indented:
         # Here an empty method is the usual way to meet an interface.
-        return not function.scope and bool(parts(part(function.shape.core, "parameters")))
+        return "." not in function.name and bool(parts(part(function.shape.core, "parameters")))
     return owner is None or not parts(part(owner.shape.core, "superclasses"))
 
 

@@ -45,8 +45,8 @@ CATCHES_ASSERTIONS = r"\b(AssertionError|AssertionFailedError|BaseException|Thro
 
 EXCUSED = r"(?i)skip|xfail|todo|ignore|disabled|should_panic|expected|filterwarnings|timeout|raises|leak|compar|given"
 SMOKE = (
-    r"(?i)(not?|n'?t|never|without)[ _]?(\w+[ _])?(rais|throw|crash|err|exc|fail|panic|warn|hang|block|leak|break)"
-    r"|smoke|no[_ ]?op|accept|allow|tolerat|ignor|(?<!in)valid|import|compile|succe|safe|idempot"
+    r"(?i)(not?|n'?t|never|without)[ _]?(\w+[ _])?(rais|throw|err|exc|fail|warn|hang|block|break)|crash|panic|deadlock"
+    r"|leak|(?<![a-z])race|smoke|no[_ ]?op|accept|allow|tolerat|ignor|(?<!in)valid|import|compile|succe|safe|idempot"
     r"|\w{3}[ai]ble\b|regress|issue|#\d|\d{4}"
 )
 ABOUT_SAMENESS = (
@@ -88,7 +88,10 @@ def _why_idle(test: Definition, file: Outline, library: Library) -> str | None:
 
 
 def _callee(call: Node) -> str:
-    return "".join(phrase(call, without=[arguments] if (arguments := _arguments(call)) else []))
+    """The end of what is called: `expect(a).toBe` or `self.check`. A long chain is cut short."""
+    arguments = _arguments(call)
+    written = (call.text or b"")[: arguments.start_byte - call.start_byte if arguments else None][-200:]
+    return re.sub(r"""\s+|"[^"]*"|'[^']*'""", "", written.decode(errors="replace"))
 
 
 def _arguments(call: Node) -> Node | None:
@@ -100,7 +103,7 @@ def _assertions(body: Node, truth: Truth) -> Iterator[str]:
     stack = [(body, "")]
     while stack:
         node, idle = stack.pop()
-        if node.type in THROWS or (node.type == "member_expression" and ".should" in text(node)):
+        if node.type in THROWS or (node.type == "member_expression" and text(part(node, "property")) == "should"):
             yield idle
         elif node.type == "assert_statement":
             claim = parts(node)[0]
@@ -170,14 +173,14 @@ def _delegates(test: Definition, file: Outline) -> bool:
     assert test.body
     given = {word for word in phrase(part(test.shape.core, "parameters", "parameter")) if is_name(word)}
     for call in (node for node in walk(test.body) if node.type in CALLS):
-        callee, arguments = _callee(call), split(bare(phrase(_arguments(call))), {","})
+        callee, arguments = _callee(call), parts(_arguments(call))
         owner, _, method = callee.rpartition(".")
-        hands_over = any(argument in (["t"], ["self"], ["done"]) for argument in arguments)
+        hands_over = any(argument.text in (b"t", b"self", b"done") for argument in arguments)
         if (owner in ("self", "super()") and not re.match(ASSERTS, method)) or callee in given:
             return True
         if hands_over and not re.search(ASSERTS, callee):
             return True
-    functions = (d for d in file.definitions if d.kind is UnitKind.FUNCTION and d.binds & test.uses and d is not test)
+    functions = (d for name in test.uses for d in file.binding(name) if d.kind is UnitKind.FUNCTION and d is not test)
     helpers = (d for d in functions if d.body and (d.in_tests or not test.in_tests))
     return any(helper.body and "" in _assertions(helper.body, Truth({})) for helper in helpers)
 
@@ -198,14 +201,16 @@ def _asserts_nothing(test: Definition, file: Outline, library: Library) -> str |
     last = bare(phrase(body[-1]))
     if len(split(last, EQUAL)) == 2 and body[-1].type == "expression_statement" and "=" not in last:
         return "compares without asserting"
+    if re.search(r"(?i)\b(todo|fixme)\b.*(assert|check|verify)", said):
+        return "leaves its assertions for later"
     if re.search(SMOKE, f"{test.name} {said}") or {"import", "class"}.intersection(last[:4]):
         return None
     # A result that is thrown away was meant to be looked at, unless a helper did the looking.
-    results = (node for node in walk(body[-1]) if node.type in CALLS)
+    results = (node for step in reversed(body) for node in walk(step) if node.type in CALLS)
     names = (re.split(r"\W", _callee(call))[-1] for call in results)
     name = next((name for name in names if name and not re.fullmatch(r"(?i)print\w*|logf?", name)), None)
     if name is None:
-        return "asserts nothing"
+        return None if {"await", "yield", "<-"}.intersection(last) else "asserts nothing"
     found = list(library.definitions(name))
     if found and all(not in_tests and _gives_result(definition) for definition, in_tests in found):
         return f"asserts nothing about what `{name}` returns"
