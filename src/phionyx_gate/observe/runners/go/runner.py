@@ -30,6 +30,8 @@ _MISSING = {
 }
 # `go test` merges the coverage of all packages. Started through this, each writes a profile of its own.
 _PROFILED = 'pwd -P > "$CLAIM_GATE_PROFILES/$$.folder"; exec "$0" "$@" -test.coverprofile="$CLAIM_GATE_PROFILES/$$.out"'
+_MOST_NAMES = 500
+"""In one argument, whose length the system limits."""
 _COVERED = re.compile(r"^(.+)/([^/]+\.go):(\d+)\.\d+,\d+\.\d+ \d+ [1-9]", re.M)
 
 
@@ -99,7 +101,8 @@ class _Run:
         argv += [f"-run=^({'|'.join(sorted(names))})$"] if names else []
         if cover:
             covered = {name for package in packages for name in package.imports}
-            argv += ["-cover", f"-coverpkg={','.join(sorted(covered))}", f"-exec=sh -c '{_PROFILED}'"]
+            pattern = ",".join(sorted(covered)) if len(covered) <= _MOST_NAMES else "./..."
+            argv += ["-cover", f"-coverpkg={pattern}", f"-exec=sh -c '{_PROFILED}'"]
         with tempfile.TemporaryDirectory(dir=self._workspace.scratch) as profiles:
             done = self._start((*argv, *(package.name for package in packages)), CLAIM_GATE_PROFILES=profiles)
             entered = dict(self._entered(Path(profiles)))
@@ -186,5 +189,7 @@ def _names(packages: Sequence[Package], request: Request) -> set[str]:
     """The top-level tests to run. Empty for all."""
     names = {test.partition("::")[2].partition("/")[0] for test in request.only or ()}
     return (
-        set() if "" in names or len(names) > 500 else names.intersection(name for it in packages for name in it.tests)
+        set()
+        if "" in names or len(names) > _MOST_NAMES
+        else names.intersection(name for it in packages for name in it.tests)
     )
