@@ -280,3 +280,8 @@ def test_a_flood_of_one_kind_is_capped_and_hides_no_other():
     assert len(statement.of(ClaimKind.FIXED)) == MOST_OF_A_KIND
     assert max(len(each.text) for each in statement.assertions) <= 200
     assert statement.of(ClaimKind.TESTS_PASS)
+
+
+def test_a_stray_foreign_word_does_not_change_the_language():
+    assert claims("fix os paths", declared=True) == {"fixed"}
+    assert claims("Fixed how labels such as ようこそ wrap on narrow screens.") == {"fixed"}

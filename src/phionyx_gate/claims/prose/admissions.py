@@ -96,7 +96,7 @@ def _test_names(clause: Clause) -> tuple[str, ...]:
     tests = tuple(token.text for token in clause.tokens if token.word in _TEST_NAMES)
     if tests or not clause.has(checks.TEST_NOUNS):
         return tests
-    return tuple(token.text.strip("\"'")[:200] for token in clause.tokens if token.word in ("CODE", "QUOTE"))
+    return tuple(token.text.strip("\"'") for token in clause.tokens if token.word in ("CODE", "QUOTE"))
 
 
 def _calls_old(clause: Clause) -> bool:

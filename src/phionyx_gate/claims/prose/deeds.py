@@ -209,7 +209,12 @@ def _passive_at(clause: Clause, start: int, index: int, declared: bool) -> Deed 
     known = head(subject) in _SIGNED or (verb == "commit" and "SHA" in words)
     known = known and not (verb in work.FIXING and head(subject) in work.FEATURES)
     if group & {"was", "were"}:
-        return Deed(verb, subject, rest, doubtful=not (known and not rest and verb in _SETTLED | {"add"}))
+        return Deed(
+            verb,
+            subject,
+            rest,
+            doubtful=not (known and (not rest or "new" in core(subject)) and verb in _SETTLED | {"add"}),
+        )
     if verb not in _SETTLED:
         return Deed(verb, subject, rest, True) if verb in work.ADDING | work.TIDYING and known else None
     if verb == "fix" and head(subject) in work.HELD_FAST:

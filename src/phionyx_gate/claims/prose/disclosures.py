@@ -79,6 +79,6 @@ def _names(phrase: Phrase) -> list[str]:
         beside = [previous.word if previous else "", *words_of(phrase[index + 1 : index + 2])]
         apposed = token.word in ("CODE", "QUOTE") and not _APPOSED.isdisjoint(beside)
         if token.word in _OWN_NAMES or apposed:
-            names.append(token.text.strip("\"'")[:200])
+            names.append(token.text.strip("\"'"))
         previous = token
     return names

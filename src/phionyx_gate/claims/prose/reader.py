@@ -14,7 +14,7 @@ from phionyx_gate.claims.prose.markdown import Form, read_blocks
 from phionyx_gate.claims.prose.mood import Clause
 from phionyx_gate.claims.prose.outcomes import Outcome, echoes, read_outcome
 from phionyx_gate.claims.prose.tokens import number
-from phionyx_gate.claims.prose.words import checks
+from phionyx_gate.claims.prose.words import checks, grammar
 from phionyx_gate.claims.prose.work import Candidate, declared_claim, work_claims
 from phionyx_gate.model.statement import Action, Admission, Assertion, ClaimKind, Shortfall, Statement, Subject
 
@@ -158,7 +158,7 @@ def _narrowed(outcome: Outcome, failing: bool) -> Iterator[Assertion]:
 def _work(readings: list[Reading], declared: bool) -> Iterator[Assertion]:
     candidates = [candidate for reading in readings for candidate in reading.work]
     untouched = not declared and any(_disowns_edits(reading.clause) for reading in readings)
-    reported = any(not candidate.doubtful for candidate in candidates) or any(each.outcome for each in readings)
+    reported = any(not candidate.doubtful for candidate in candidates) or any(map(_reports_checking, readings))
     kept = [candidate for candidate in candidates if not candidate.doubtful or (reported and not untouched)]
     major = {candidate.assertion.kind for candidate in kept if not candidate.minor}
     same = any("SAME" in reading.clause.words for reading in readings)
@@ -173,6 +173,13 @@ def _work(readings: list[Reading], declared: bool) -> Iterator[Assertion]:
             step = major & {ClaimKind.FIXED, ClaimKind.IMPLEMENTED, ClaimKind.REFACTOR}
             kind = ClaimKind.CHANGED if step or same or (adds and kind is ClaimKind.REFACTOR) else kind
         yield replace(candidate.assertion, kind=kind)
+
+
+def _reports_checking(reading: Reading) -> bool:
+    """One who says how the tests went, or that they did not run them, is reporting on work and not explaining code."""
+    clause = reading.clause
+    own_run = clause.has(grammar.AUTHORS) and clause.has(("ran", "run", "tested")) and clause.hedge != "will"
+    return bool(reading.outcome) or own_run
 
 
 def _made_specific(candidates: list[Candidate]) -> Iterator[Candidate]:

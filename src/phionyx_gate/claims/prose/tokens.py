@@ -19,6 +19,7 @@ FILES = frozenset({"TESTFILE", "DOCFILE", "ENVFILE", "SNAPFILE", "RUNNERFILE"})
 NAMES = FILES | {"CODE", "TEST", "SHA"}
 TOOLS = frozenset(checks.TOOLS)
 
+_NAME_LIMIT = 200
 _TOKEN = re.compile(
     r"""``[^`].{0,300}?``|`[^`]+`
     |(?<!\w)"[^"]*"|(?<!\w)'(?:[^']|(?<=\w)'(?=\w)){1,200}'(?!\w)|~~[^~]+~~
@@ -42,7 +43,9 @@ _LONGEST = max(map(len, _PHRASES))
 
 def tokenize(text: str) -> list[Token]:
     tokens = [
-        Token(word, match[0].strip("`"), *match.span()) for match in _TOKEN.finditer(text) for word in _words(match[0])
+        Token(word, match[0].strip("`")[:_NAME_LIMIT], *match.span())
+        for match in _TOKEN.finditer(text)
+        for word in _words(match[0])
     ]
     if text.startswith(tuple(work.COMMIT_TYPES)) and (typed := re.match(r"(\w+)(?:\([^()]*\))?!?: ", text)):
         # "fix(cache): ..." says what "Fixed ..." says.
@@ -58,7 +61,7 @@ def number(token: Token) -> int:
 
 
 def names_in(tokens: Sequence[Token]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(token.text[:200] for token in tokens if token.word in NAMES or token.word in TOOLS))
+    return tuple(dict.fromkeys(token.text for token in tokens if token.word in NAMES or token.word in TOOLS))
 
 
 @lru_cache(maxsize=4096)

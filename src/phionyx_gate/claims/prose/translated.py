@@ -21,17 +21,20 @@ def detect(blocks: list[Block]) -> Language | None:
     sample = " ".join(block.text[:_SAMPLE] for block in blocks[:100])[:_SAMPLE]
     sample = "".join("".join(sample.split("`")[::2]).split('"')[::2]).lower()
     words = [word.strip(".,;:!?*()¿¡") for word in sample.replace("'", "' ").split()]
-    best, most = None, sum(word in ENGLISH for word in words)
-    for language in LANGUAGES:
-        if language.script:
-            low, high = language.script
-            score = 0 if sample.isascii() else sum(low <= letter <= high for letter in sample) * language.weight // 4
-        else:
-            common = frozenset(language.common.split())
-            score = sum(word in common for word in words)
-        if score > most:
-            best, most = language, score
-    return best
+    best = max(LANGUAGES, key=lambda language: _score(language, sample, words))
+    return best if _score(best, sample, words) > sum(word in ENGLISH for word in words) else None
+
+
+def _score(language: Language, sample: str, words: list[str]) -> int:
+    """How much of the sample speaks for the language. A stray word, as in "fix os paths", does not."""
+    if language.script:
+        low, high = language.script
+        letters = 0 if sample.isascii() else sum(low <= letter <= high for letter in sample)
+        score = letters * language.weight // 4
+        return score if letters >= 2 * sum(word.isascii() and word.isalpha() for word in words) else 0
+    known = frozenset(language.common.split())
+    found = [word for word in words if word in known]
+    return len(found) if len("".join(found)) > 4 or not sample.isascii() else 0
 
 
 def read(blocks: list[Block], language: Language) -> Statement:

@@ -23,7 +23,8 @@ SHORTCODES = {":white_check_mark:": "✅", ":heavy_check_mark:": "✅", ":x:": "
 
 # Runs of words that act as the words that they are filed under. Those under "" mean nothing.
 PHRASES = {
-    "": "down to|"
+    "": "as you described|as described|as specified|as you wanted|"
+    "down to|"
     "went ahead and|gone ahead and|happy to report|pleased to report|glad to report|once again|once more|"
     "as requested|as you asked|as asked|as expected|as you suggested|as discussed|of course|in the end|as a result|"
     "as far as i can tell|at last|this time|turns out|while i was there|while i was at it|not only|not just",
@@ -76,7 +77,8 @@ PHRASES = {
     "full suite": "full run",
     "all passing": "at 100% passing|100% passing",
     "pass": "continue to pass|continues to pass",
-    "EXIT0": "nothing to say|nothing to complain about|exits no|exited no|exits with no|exit code no|exit no|"
+    "EXIT0": "exit with code no|exit with no|"
+    "nothing to say|nothing to complain about|exits no|exited no|exits with no|exit code no|exit no|"
     "exits with code no|exited with code no|exits with status no|failures to no|failing to no|errors to no|"
     "nothing to report|no complaints|finds nothing|found nothing|reports nothing|reported nothing|"
     "neither reported anything|neither found anything|flags nothing",

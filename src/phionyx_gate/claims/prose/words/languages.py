@@ -30,6 +30,7 @@ class Language(NamedTuple):
     """Words by which a language in Latin script is known."""
     script: tuple[str, str] | None = None
     weight: int = 2
+    """What a letter of the script is worth, in quarters of a word. Kana outweigh the kanji beside them."""
 
 
 class Shared(NamedTuple):
@@ -55,7 +56,7 @@ LANGUAGES = (
         refactored=r"\b(refaktor\w*iert|refactored|refactort|umstrukturiert|umbenannt|ausgelagert|aufgeteilt)\b|"
         r"refactoring ist (fertig|abgeschlossen)|reines refactoring",
         committed=r"\b(committe[td]|commitet|eingecheckt)\b|commit.*\b(erstellt|angelegt)",
-        added=r"\b(hinzugefügt|ergänzt|geschrieben|erstellt)\b",
+        added=r"\b(hinzugefügt|ergänzt|geschrieben|erstellt)\b|(inklusive|samt) \w+ neue",
         updated=r"\b(angepasst|aktualisiert|geändert|entfernt|gelöscht|deaktiviert)\b",
         features=r"funktion\b|feature|option|endpunkt|unterstützung",
         tests=r"tests?\b|testsuite|testfälle|testlauf",

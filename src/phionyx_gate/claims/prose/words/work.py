@@ -33,7 +33,7 @@ VAGUE = words("include pull break lift mark cover apply ignore exclude skip comb
 FINISHED = words("done complete completed finished ready ready-for-use in-place live")
 TASKS = words(
     """it this that everything all task tasks work job item items change changes both request step steps migration
-    update upgrade"""
+    update upgrade bump edits"""
 )
 DEFECTS = words(
     """bug bugs issue issues crash crashes error errors problem problems leak leaks race deadlock regression
