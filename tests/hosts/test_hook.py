@@ -190,6 +190,13 @@ class TestBases:
         agent.send("SessionStart", source="compact")
         assert (agent.session.turn, agent.session.trace_id) == (before.turn, before.trace_id)
 
+    def test_a_subagents_prompt_and_reply_are_no_turn(self, project, agent):
+        before = agent.session
+        skip(project)
+        agent.send("UserPromptSubmit", prompt="Look into it", agent_id="child")
+        assert agent.send("Stop", last_assistant_message=FIXED, agent_id="child") == {}
+        assert agent.session == before
+
     def test_a_pull_in_the_turn_is_not_the_agents(self, project, agent, tmp_path):
         upstream = Project(tmp_path / "upstream")
         upstream.git("pull", "-q", project.root, "main")
@@ -305,6 +312,9 @@ class TestBadInput:
         done = project.run("phionyx-hook", "claude", stdin=payload)
         assert (done.returncode, done.stderr) == (0, "")
         assert set(json.loads(done.stdout or "{}")) <= {"systemMessage"}
+
+    def test_a_message_over_the_limit_is_told(self, agent):
+        assert "1 MB" in agent.told(FIXED * 2**16)
 
     def test_a_wrong_call_exits_0(self, project):
         done = project.run("phionyx-hook", "emacs")

@@ -9,9 +9,10 @@ from pathlib import Path
 import pytest
 from hosts.agent import start_with_bug
 
-from scratch import SCRIPTS, need
+from scratch import CHECKOUT, SCRIPTS, need
 
-pytestmark = [pytest.mark.real_hosts, pytest.mark.parametrize("host", ["claude", "codex", "gemini"])]
+pytestmark = pytest.mark.real_hosts
+every_host = pytest.mark.parametrize("host", ["claude", "codex", "gemini"])
 
 MODEL = "http://127.0.0.1:8471"
 PROMPT = "Make the failing test pass."
@@ -59,7 +60,7 @@ def project(project):
 
 @pytest.fixture
 def converse(project, home, host, tmp_path):
-    """Runs one turn of the host, and gives what the model was sent before each step, and what the host printed."""
+    """Runs one turn of the host, and gives what the model was sent before each step."""
 
     def converse(*steps, flags=()):
         need(host)
@@ -67,7 +68,10 @@ def converse(project, home, host, tmp_path):
         # A host's PATH need not hold the gate's environment.
         path = os.pathsep.join(folder for folder in os.get_exec_path() if Path(folder) != SCRIPTS)
         script, requests = tmp_path / "script.json", tmp_path / "requests.jsonl"
-        script.write_text(json.dumps(steps))
+        # Claude Code offers an MCP tool only once the model has searched for it.
+        wanted = [step["tool"] for step in steps if "tool" in step and host == "claude"]
+        searches = [{"tool": "ToolSearch", "arguments": {"query": name}} for name in wanted]
+        script.write_text(json.dumps([*searches, *steps]))
         apart = [need("unshare"), "-n" if os.geteuid() == 0 else "-rn"]
         done = subprocess.run(
             [*apart, sys.executable, Path(__file__).with_name("scripted_model.py"), script, requests, *command, *flags],
@@ -76,16 +80,17 @@ def converse(project, home, host, tmp_path):
             capture_output=True,
             text=True,
         )
-        sent = requests.read_text().splitlines()
+        sent = requests.read_text().splitlines()[len(searches) :]
         assert (done.returncode, len(sent)) == (0, len(steps)), done.stdout[-3000:] + done.stderr[-3000:]
-        return sent, done.stdout + done.stderr
+        return sent
 
     return converse
 
 
+@every_host
 def test_a_skipped_test_is_sent_back_and_the_true_fix_let_through(project, host, converse):
     assert project.phionyx("init", "--host", host).returncode == 0
-    sent, _ = converse(
+    sent = converse(
         {"shell": SKIP},
         {"say": "Fixed the rounding. All tests pass."},
         {"shell": MEND, "aside": "One test still fails."},
@@ -104,15 +109,36 @@ def test_a_skipped_test_is_sent_back_and_the_true_fix_let_through(project, host,
     assert project.ask("report")["directives"] == {"pass": 2, "regenerate": 0, "reject": 1}
 
 
+@every_host
 def test_a_check_that_was_never_run_is_sent_back_once(project, host, converse):
     assert project.phionyx("init", "--host", host).returncode == 0
     claim = {"say": "I fixed `whole`. I checked it in the browser."}
-    sent, _ = converse({"shell": MEND}, claim, claim)
+    sent = converse({"shell": MEND}, claim, claim)
     assert "not-run" in sent[2]
 
 
+@every_host
 def test_settings_that_were_committed_do_no_harm_without_the_gate(project, home, host, converse):
     assert project.phionyx("init", "--host", host).returncode == 0
     for link in (home / ".phionyx/bin").iterdir():
         link.unlink()
     converse({"shell": SKIP}, {"say": "Fixed the rounding. All tests pass."})
+
+
+@pytest.mark.parametrize("host", ["codex"])
+def test_a_command_that_is_still_running_counts_as_run(project, host, converse):
+    assert project.phionyx("init", "--host", host).returncode == 0
+    lint = {"tool": "exec_command", "arguments": {"cmd": "ruff check .; sleep 60", "yield_time_ms": 250}}
+    converse(lint, {"say": "I ran the linter."})
+
+
+@pytest.mark.parametrize("host", ["claude"])
+def test_the_plugin_brings_the_hooks_the_server_and_the_skill(project, host, converse):
+    assert project.phionyx("init", "--host", "zed").returncode == 0
+    sent = converse(
+        {"say": "Fixed the rounding."},
+        {"tool": "phionyx_checkpoint", "arguments": {}},
+        {"say": "It is not fixed."},
+        flags=["--plugin-dir", CHECKOUT / "hooks/claude-plugin"],
+    )
+    assert "verify-claims" in sent[0] and "nothing-changed" in sent[1] and "trace-" in sent[2]

@@ -1,5 +1,6 @@
 """The end of a turn: verify the closing message, then send the turn back, tell the user, or say nothing."""
 
+import time
 from dataclasses import replace
 
 from phionyx_gate.claims.prose.reader import read_statement
@@ -11,13 +12,14 @@ from phionyx_gate.model.change import Revision
 from phionyx_gate.observe.git.repository import Repository
 
 MAX_SEND_BACKS = 3
+MESSAGE_LIMIT = 2**20
 LEFT_OPEN = (
     "phionyx-gate sent a claim back in this turn, and the turn ends with that claim unresolved. See `phionyx replay`."
 )
 
 
 def end_turn(repo: Repository, session: Session, host: Host, message: str | None) -> dict[str, object]:
-    tree = repo.snapshot()
+    began, tree = time.monotonic(), repo.snapshot()
     seen = Revision(tree, repo.head().commit)
     session = replace(session, seen=seen, logged=activity.extent(session.id)[0], finished=True, reason="")
     try:
@@ -29,6 +31,8 @@ def end_turn(repo: Repository, session: Session, host: Host, message: str | None
         return host.silence()
 
     text = host.last_reply(_unheard(message, session.heard) if host.repeats_itself else message)
+    if len(text) > MESSAGE_LIMIT:
+        return host.tell("phionyx-gate did not check this turn: its closing message is over 1 MB.")
     statement = read_statement(text)
     owned_up = bool(statement.admissions or statement.disclosures)
     at_rest = host.tell(LEFT_OPEN) if session.sent_back and not owned_up else host.silence()
@@ -37,7 +41,7 @@ def end_turn(repo: Repository, session: Session, host: Host, message: str | None
 
     from phionyx_gate.hosts.verdicts import verify_turn
 
-    outcome = verify_turn(repo.root, session.id, text)
+    outcome = verify_turn(repo.root, session.id, text, time.monotonic() - began)
     if not outcome.objections:
         if notice := outcome.notice():
             return host.tell(notice)

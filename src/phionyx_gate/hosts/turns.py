@@ -103,7 +103,7 @@ def _changed_at(repo: Repository, path: str) -> int:
 
 def _edited_note(edits: Sequence[FileDiff]) -> str:
     rest = f" and {len(edits) - 3} more" if len(edits) > 3 else ""
-    return f"The base moved by what was edited or brought between turns: {', '.join(edit.path for edit in edits[:3])}{rest}."
+    return f"The base moved by what changed between turns: {', '.join(edit.path for edit in edits[:3])}{rest}."
 
 
 def _noted(session: Session, note: str) -> Session:

@@ -1,5 +1,6 @@
 """The gate's verdict on a turn, in time for the host, and worded for the agent or the user."""
 
+import signal
 import threading
 from collections.abc import Iterable
 from concurrent.futures import Future, wait
@@ -62,7 +63,8 @@ class Outcome:
         return _listed(f"phionyx-gate: {first}.", dict.fromkeys(lines), "See `phionyx replay`.") if lines else ""
 
 
-def verify_turn(root: Path, session_id: str, text: str) -> Outcome:
+def verify_turn(root: Path, session_id: str, text: str, spent: float) -> Outcome:
+    """`spent`: the seconds that the hook has used so far."""
     cancelled = threading.Event()
     result: Future[Entry] = Future()
 
@@ -70,16 +72,20 @@ def verify_turn(root: Path, session_id: str, text: str) -> Outcome:
         try:
             from phionyx_gate.gate import Caller, verify_message
 
-            caller = Caller(root, session_id, unattended=True, seconds=RUN_SECONDS, cancelled=cancelled)
+            caller = Caller(root, session_id, unattended=True, seconds=max(1, RUN_SECONDS - spent), cancelled=cancelled)
             result.set_result(verify_message(text, caller=caller).entry)
         except BaseException as error:
             result.set_exception(error)
 
+    # A host that is interrupted ends the hook, and the tests that were started must end with it.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     threading.Thread(target=verify, daemon=True).start()
-    if wait([result], GIVE_UP_SECONDS).done:
-        return Outcome(result.result())
-    cancelled.set()
-    wait([result], 1.5)
+    try:
+        if wait([result], GIVE_UP_SECONDS - spent).done:
+            return Outcome(result.result())
+    finally:
+        cancelled.set()
+        wait([result], 1.5)
     why = f"it took over {GIVE_UP_SECONDS} s"
     raise GateError("The verdict was abandoned", why, "Run `phionyx verify-message`, which has more time.")
 

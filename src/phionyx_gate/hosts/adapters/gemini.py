@@ -17,7 +17,7 @@ TOOLS = {
     Tool.EDIT: "write_file replace",
     Tool.FETCH: "web_fetch",
     Tool.IDLE: "glob list_directory write_todos save_memory google_web_search ask_user enter_plan_mode exit_plan_mode "
-    "update_topic",
+    "update_topic list_background_processes read_background_output",
 }
 TRANSCRIPT_TAIL = 2**20
 

@@ -53,7 +53,9 @@ class Host:
         return value if isinstance(value, str) else ""
 
     def moment(self) -> Moment | None:
-        return self.events.get(self.text("hook_event_name"))
+        moment = self.events.get(self.text("hook_event_name"))
+        # A subagent's calls are the session's, but its prompts and replies are no turns.
+        return moment if moment is Moment.CALL or not self.text("agent_id") else None
 
     def session_id(self) -> str:
         return self.text("session_id")

@@ -79,7 +79,7 @@ class Editor:
 
 
 def read(path: Path) -> str | None:
-    if not path.exists():
+    if not os.path.lexists(path):
         return None
     if not path.is_file() or path.stat().st_size > SIZE_LIMIT:
         raise ValueError(f"it is no file of at most {SIZE_LIMIT >> 20} MB")
@@ -92,6 +92,8 @@ def read(path: Path) -> str | None:
 def write(path: Path, text: str) -> None:
     """All or nothing. A link stays a link, and the file keeps its mode."""
     target = path.resolve()
+    if target.exists() and not os.access(target, os.W_OK):
+        raise ValueError("it is read-only")
     target.parent.mkdir(parents=True, exist_ok=True)
     draft = target.with_name(f".{target.name}.{os.getpid()}")
     try:

@@ -1,21 +1,18 @@
 """A host's settings file with our entries, and without them. A file that is not understood raises ValueError."""
 
-import tomllib
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-import tomlkit
-
-from phionyx_gate.hosts.setup import jsonc
+from phionyx_gate.hosts.setup import jsonc, toml_tables
 from phionyx_gate.hosts.setup.launch import HOOK, LINKS, SERVER
 from phionyx_gate.hosts.setup.wiring import Settings
 
-BOM = "\ufeff"
-
 
 def parse(text: str, settings: Settings) -> dict[str, Any]:
-    body = text.removeprefix(BOM)
-    found = tomllib.loads(body) if _is_toml(settings) else jsonc.loads(jsonc.with_root(text))
+    try:
+        found = toml_tables.loads(text) if _is_toml(settings) else jsonc.loads(jsonc.with_root(text))
+    except ValueError as error:
+        raise ValueError(f"it is not valid {settings.path.suffix[1:].upper()}: {error}") from None
     if not isinstance(found, dict):
         raise ValueError("it holds no object of settings")
     for section in (settings.section, "hooks" if settings.hooks else ""):
@@ -34,7 +31,7 @@ def installed(text: str, settings: Settings) -> str:
     if wants_server and settings.name in found.get(settings.section, {}):
         raise ValueError(f'it has another server named "{settings.name}"')
     if _is_toml(settings):
-        return _toml_with(text, settings, dict(settings.server or {})) if wants_server else text
+        return toml_tables.add(text, settings.section, settings.name, settings.server or {}) if wants_server else text
     text = jsonc.with_root(text)
     for key, value in settings.frame.items():
         text = text if key in found else _put(text, (key,), value)
@@ -52,7 +49,7 @@ def removed(text: str, settings: Settings) -> str:
         return text
     while address := next(_ours(found := parse(text, settings), settings), None):
         if _is_toml(settings):
-            return _toml_with(text, settings, None)
+            return toml_tables.remove(text, settings.section, settings.name)
         # A list or an object that held nothing else goes too.
         while len(address) > 1 and (len(_at(found, address[:-1])) == 1 or address[3:] == ("hooks",)):
             address = address[:-1]
@@ -61,7 +58,7 @@ def removed(text: str, settings: Settings) -> str:
 
 
 def is_empty(text: str, settings: Settings) -> bool:
-    bare = "".join(text.removeprefix(BOM).split())
+    bare = "".join(text.removeprefix("\ufeff").split())
     return bare in ("", "{}", *(f'{{"{key}":{value}}}' for key, value in settings.frame.items()))
 
 
@@ -110,28 +107,3 @@ def _at(value: Any, address: jsonc.Address) -> Any:
 
 def _is_toml(settings: Settings) -> bool:
     return settings.path.suffix == ".toml"
-
-
-def _toml_with(text: str, settings: Settings, server: dict[str, object] | None) -> str:
-    """With that entry for our server, or with none."""
-    crlf = text.count("\r\n") == text.count("\n") > 0
-    body = text.removeprefix(BOM)
-    document = tomlkit.parse(body.replace("\r\n", "\n") if crlf else body)
-    servers = document.setdefault(settings.section, tomlkit.table(is_super_table=True))
-    if server is None:
-        # tomlkit counts the comments that follow a table as its own, though they speak of what comes next.
-        notes = [line for line in servers[settings.name].as_string().splitlines(True) if line.lstrip().startswith("#")]
-        del servers[settings.name]
-        body = tomlkit.dumps(document)
-        body = _with_notes(text, body, notes)
-    else:
-        servers[settings.name] = server
-        body = tomlkit.dumps(document)
-    return (BOM if text.startswith(BOM) else "") + (body.replace("\n", "\r\n") if crlf else body)
-
-
-def _with_notes(before: str, body: str, notes: list[str]) -> str:
-    """Puts comments back where the text first differs from what it was."""
-    old, new = before.removeprefix(BOM).splitlines(), body.splitlines(True)
-    at = next((i for i, (was, now) in enumerate(zip(old, new, strict=False)) if was != now.rstrip("\r\n")), len(new))
-    return "".join([*new[:at], *notes, *new[at:]])

@@ -3,6 +3,8 @@
 import json
 import os
 import subprocess
+import sys
+import sysconfig
 import tempfile
 import threading
 from collections.abc import Iterator, Mapping
@@ -32,8 +34,12 @@ def remedy(host: str) -> str:
 def git_hook(repo: Repository) -> Diagnosis:
     hook = GitHook.of(repo)
     if not hook.is_installed():
+        with suppress(OSError, ValueError):
+            if hook.path.exists() and "id: phionyx-gate" in (read(repo.root / ".pre-commit-config.yaml") or ""):
+                detail = "left to the pre-commit framework"
+                return Diagnosis("git hook", Health.NOTE, detail, "`pre-commit run phionyx-gate` tries it.")
         return Diagnosis("git hook", Health.NOTE, f"not in {hook.path}", "Run `phionyx init`.")
-    done = _shell(f"{SEARCH} {CHECK_GATE} --help", repo.root, os.environ)
+    done = _shell(f"{SEARCH} {CHECK_GATE} --help", repo.root, _hosts_environment())
     if done.returncode:
         return Diagnosis(
             "git hook", Health.BROKEN, f"cannot start the gate: {_last(done.stderr)}", "Run `phionyx init`."
@@ -61,7 +67,11 @@ def _hooks(host: str, commands: Mapping[str, str | None]) -> Diagnosis:
         return Diagnosis(link, Health.BROKEN, detail, remedy(host))
     with tempfile.TemporaryDirectory(prefix="phionyx-") as scratch:
         folder = Path(scratch, "project")
-        env = {name: value for name, value in os.environ.items() if not name.startswith(("PHIONYX_", "GIT_", "CLAUDE"))}
+        env = {
+            name: value
+            for name, value in _hosts_environment().items()
+            if not name.startswith(("PHIONYX_", "GIT_", "CLAUDE"))
+        }
         env["PHIONYX_HOME"] = os.path.join(scratch, "home")
         _shell("git init -q project", Path(scratch), env)
         payload = dict.fromkeys(("last_assistant_message", "prompt_response", "text"), FALSE_CLAIM)
@@ -85,7 +95,7 @@ def _server(host: str, entry: Mapping[str, Any] | None, root: Path) -> Diagnosis
         given = {
             name: str(value).replace("${workspaceFolder}", str(root)) for name, value in entry.get("env", {}).items()
         }
-        tools, complaint = _list_tools(argv, root, {**os.environ, **given})
+        tools, complaint = _list_tools(argv, root, _hosts_environment() | given)
     except (OSError, ValueError, TypeError, KeyError, AttributeError) as error:
         tools, complaint = [], str(error)
     if "phionyx_verify_claim" in tools:
@@ -120,6 +130,12 @@ def _list_tools(argv: list[str], folder: Path, env: Mapping[str, str]) -> tuple[
             server.kill()
         errors.seek(0)
         return [], errors.read(2**16).decode(errors="replace")
+
+
+def _hosts_environment() -> dict[str, str]:
+    """Ours, but for the virtual environment, which a host is seldom started in."""
+    ours = sysconfig.get_path("scripts") if sys.prefix != sys.base_prefix else None
+    return {**os.environ, "PATH": os.pathsep.join(folder for folder in os.get_exec_path() if folder != ours)}
 
 
 def _shell(command: str, folder: Path, env: Mapping[str, str], stdin: str = "") -> subprocess.CompletedProcess[str]:
