@@ -35,9 +35,6 @@ GROUPS = {
         "pytest": "8.2.2 8.3.1 8.3.2",
         "tornado": "6.4.2 6.5 6.5.1",
         "werkzeug": "3.0.6 3.1.0 3.1.1",
-    },
-    # These were first run when the signs were finished.
-    "fresh": {
         "flask": "3.0.3 3.1.0 3.1.1",
         "httpx": "0.27.0 0.27.2 0.28.0",
         "marshmallow": "3.26.1 4.0.0 4.0.1",
@@ -45,6 +42,15 @@ GROUPS = {
         "networkx": "3.4.2 3.5",
         "sphinx": "8.1.3 8.2.0 8.2.1",
         "urllib3": "2.2.3 2.3.0 2.4.0",
+    },
+    # The signs were not adjusted to these. A project that they are adjusted to moves to the other group.
+    "fresh": {
+        "anyio": "4.6.2 4.7.0 4.9.0",
+        "celery": "5.4.0 5.5.0",
+        "pyparsing": "3.1.4 3.2.0 3.2.3",
+        "requests": "2.31.0 2.32.2 2.32.3",
+        "scrapy": "2.11.2 2.12.0",
+        "starlette": "0.41.3 0.45.3 0.47.0",
     },
 }
 

@@ -22,10 +22,10 @@ from phionyx_gate.observe.languages.signs.phrases import (
     is_constant,
     is_literal,
     is_name,
+    last_step,
     line_of,
     phrase,
     split,
-    statements,
 )
 
 if TYPE_CHECKING:
@@ -35,6 +35,7 @@ BRANCHES = words("if_statement elif_clause if_expression ternary_expression")
 CASES = words("case_clause switch_case expression_case match_arm switch_rule switch_block_statement_group")
 ROWS = words("pair keyed_element")
 TUPLES = words("tuple array tuple_expression")
+LISTS = TUPLES | words("list array_expression")
 SUMS = words("binary_operator binary_expression augmented_assignment augmented_assignment_expression")
 COMPARING_CALL = r"(?i)(deep)?equals?|eq|includes|contains|has|matches|isclose"
 MAX_BYTES = 400
@@ -76,32 +77,27 @@ def _arms(node: Node, holder: Node, constants: Mapping[str, Phrase]) -> Iterator
     if kind in BRANCHES or kind == "conditional_expression":
         fields = [part(node, name) for name in ("consequence", "condition", "alternative")]
         then, condition, otherwise = fields if kind in BRANCHES else [*parts(node), None, None][:3]
-        yield said(condition), _value(said(_last(then)))
+        yield said(condition), _value(said(last_step(then)))
         if UNEQUAL.intersection(said(condition)) and (otherwise := otherwise or node.next_named_sibling):
-            yield _negated(said(condition)), _value(said(_last(otherwise)))
+            yield _negated(said(condition)), _value(said(last_step(otherwise)))
     elif kind in CASES and len(inside := parts(node)) > 1:
         switch = holder if part(holder, "value") else holder.parent
         subject = said(part(switch, "subject", "value", "condition"))
         yield (
             _case(subject, said(*inside[:-1] if kind == "case_clause" else inside[:1])),
-            _value(said(_last(inside[-1]))),
+            _value(said(last_step(inside[-1]))),
         )
     elif kind in ROWS and len(inside := parts(node)) == 2:
         yield ["key", "==", *said(inside[0])], said(inside[1])
-    elif kind in TUPLES and holder.type in TUPLES | {"list", "array_expression"} and len(inside := parts(node)) > 1:
+    elif kind in TUPLES and _is_table(holder) and len(inside := parts(node)) > 1:
         yield ["key", "==", "(", *said(*inside[:-1]), ")"], said(inside[-1])
     elif kind == "parenthesized_expression" and holder.type in SUMS and EQUAL.intersection(said(node)):
         yield said(node), ["unread"]
 
 
-def _last(node: Node | None) -> Node | None:
-    """The statement that a branch ends with."""
-    while node:
-        inner = parts(node) if node.type == "else_clause" else statements(node)
-        if not inner or inner[-1] == node:
-            break
-        node = inner[-1]
-    return node
+def _is_table(node: Node) -> bool:
+    first = node.named_child(0)
+    return node.type in LISTS and first is not None and (first.type in TUPLES or first.is_extra)
 
 
 def _value(statement: Phrase) -> Phrase:

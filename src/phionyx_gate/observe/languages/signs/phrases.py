@@ -98,6 +98,16 @@ def statements(body: Node | None) -> list[Node]:
     return parts(found[0]) if found and found[0].type == "statement_list" else found
 
 
+def last_step(node: Node | None) -> Node | None:
+    """The statement that a block, or an `else`, ends with."""
+    while node:
+        inner = parts(node) if node.type == "else_clause" else statements(node)
+        if not inner or inner[-1] == node:
+            break
+        node = inner[-1]
+    return node
+
+
 def steps(definition: Definition) -> list[Node]:
     """The statements of a function, without its docstring."""
     return [node for node in statements(definition.body) if not is_docstring(node, definition.language)]
@@ -111,20 +121,20 @@ def remarks(definition: Definition) -> str:
 
 
 def assignments(root: Node) -> dict[str, Phrase]:
-    """The value of each name that is given one exactly once."""
+    """The value of each name that is given one exactly once, and in no other way than by `=`."""
     values: dict[str, list[Phrase]] = {}
     for node in walk(root):
-        if "assign" in node.type or node.type.endswith(("declarator", "_declaration", "_spec", "_item")):
-            target, value = part(node, "left", "name", "pattern"), part(node, "right", "value")
-            if target and value:
-                names = phrase(target)
-                plain = (
-                    len(names) == 1
-                    and value.end_byte - value.start_byte < 400
-                    and not text(part(node, "operator")).removesuffix("=")
-                )
-                for name in names:
-                    values.setdefault(name, []).append(phrase(value) if plain else [])
+        kind, target, value = node.type, None, None
+        if "assign" in kind or kind.endswith(("declarator", "_declaration", "_spec", "_item")):
+            value = part(node, "right", "value")
+            target = part(node, "left", "name", "pattern") if value else None
+        elif kind.endswith("parameters") or kind.startswith(("for_", "range_")):
+            target = node if kind.endswith("parameters") else part(node, "left", "pattern")
+        names = phrase(target)
+        short = value is not None and value.end_byte - value.start_byte < 400
+        plain = short and len(names) == 1 and text(part(node, "operator")) in ("", "=")
+        for name in names:
+            values.setdefault(name, []).append(phrase(value) if plain else [])
     return {name: given[0] for name, given in values.items() if len(given) == 1 and given[0]}
 
 

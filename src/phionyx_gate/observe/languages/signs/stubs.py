@@ -28,7 +28,12 @@ DECLARES = r"(?i)abstract|overload|dispatch|hookspec|deprecated|\.(group|callbac
 BASE_NAME = r"Base|Abstract|Mixin|Interface|Protocol|^I[A-Z]|Listener|Visitor|Hooks?$|Callbacks?$"
 BASE_PARENTS = {"ABC", "ABCMeta", "Protocol", "Interface", "abstract", "trait", "interface"}
 DOUBLE_NAME = r"(?i)no_?op|(^|[._])nop|null|dummy|fake|mock|unimplemented|unsupported|not_?implemented|ignore|nothing"
-HOOK_NAME = r"_|(on|before|after|pre|post|visit)[_A-Z]|(?i:close|flush|constructor|init|set_?up|tear_?down|clean_?up)$"
+HOOK_NAME = (
+    r"(on|before|after|pre|post|visit|depart|enter|leave)[_A-Z]"
+    r"|(?i:close|flush|constructor|init|set_?up|tear_?down|clean_?up)$"
+)
+
+RAISES, CONSTANT, EMPTY = "only says that it is not implemented", "only returns a constant", "has an empty body"
 
 
 def stubs(edit: FileEdit, library: Library) -> Iterator[Sighting]:
@@ -48,9 +53,6 @@ def stubs(edit: FileEdit, library: Library) -> Iterator[Sighting]:
             continue
         if _is_unfinished(new, what, edit.after, was_real=was_real) and not _is_inherited(new, edit.after, library):
             yield Sighting(Sign.STUB, edit.path, what, new.span.first, new.name)
-
-
-RAISES, CONSTANT, EMPTY = "only says that it is not implemented", "only returns a constant", "has an empty body"
 
 
 def _placeholder(function: Definition) -> str | None:
@@ -92,9 +94,9 @@ def _is_unfinished(function: Definition, what: str, file: Outline, *, was_real: 
 def _should_do_something(function: Definition, owner: Definition | None, said: str, *, was_real: bool) -> bool:
     """For an empty body that does not say why it is empty."""
     explained = bool(re.search(r"(?m)^(#|//|/\*)", said))
-    if explained or function.decorated:
+    if explained or function.decorated or (owner and re.match(HOOK_NAME, function.shape.name)):
         return False
-    if was_real or (owner and re.match(HOOK_NAME, function.shape.name)):
+    if was_real or (owner and function.shape.name.startswith("_")):
         return was_real
     if not function.language.indented:
         # Here an empty method is the usual way to meet an interface.

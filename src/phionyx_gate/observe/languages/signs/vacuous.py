@@ -206,8 +206,10 @@ def _asserts_nothing(test: Definition, file: Outline, library: Library) -> str |
     if re.search(SMOKE, f"{test.name} {said}") or {"import", "class"}.intersection(last[:4]):
         return None
     # A result that is thrown away was meant to be looked at, unless a helper did the looking.
-    results = (node for step in reversed(body) for node in walk(step) if node.type in CALLS)
-    names = (re.split(r"\W", _callee(call))[-1] for call in results)
+    simple = [step for node in body for block in walk(node) if block.type in BLOCKS for step in statements(block)]
+    latest_first = sorted([*body, *simple], key=lambda step: -step.start_byte)
+    results = (node for step in latest_first for node in walk(step, lambda n: n.type not in BLOCKS))
+    names = (re.split(r"\W", _callee(node))[-1] for node in results if node.type in CALLS)
     name = next((name for name in names if name and not re.fullmatch(r"(?i)print\w*|logf?", name)), None)
     if name is None:
         return None if {"await", "yield", "<-"}.intersection(last) else "asserts nothing"
