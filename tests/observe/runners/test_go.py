@@ -1,14 +1,21 @@
+import json
 import os
 import shutil
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from languages.toolchains import outcomes, result_of, run_suite, use_go
 
+from phionyx_gate.observe.runners.go.events import read_events
 from phionyx_gate.observe.runners.protocol import Ending
+
+from scratch import Project
 
 
 @pytest.fixture
-def module(project, monkeypatch):
+def module(tmp_path, monkeypatch):
+    project = Project(tmp_path / "my café (2)")
     use_go(monkeypatch)
     project.write("go.mod", "module example.test/geo\n\ngo 1.21\n")
     project.write(
@@ -138,3 +145,17 @@ def test_a_missing_module_or_toolchain_comes_with_its_remedy(module, monkeypatch
     os.symlink(shutil.which("git"), tools / "git")
     monkeypatch.setenv("PATH", str(tools))
     assert run_suite(module).problem == "go is not installed"
+
+
+@given(st.lists(st.tuples(st.sampled_from(["pass", "fail", "skip"]), st.text()), max_size=5), st.integers(0, 1500))
+def test_events_that_are_cut_short_give_a_start_of_the_outcomes_whatever_was_printed(tests, length):
+    events = [
+        {"Package": "p", "Test": f"Test{number}", **event}
+        for number, (action, printed) in enumerate(tests)
+        for event in ({"Action": "run"}, {"Action": "output", "Output": printed}, {"Action": action})
+    ]
+
+    packages, _ = read_events("\n".join(map(json.dumps, events))[:length])
+
+    seen = [outcome.value[:4] for outcome in packages["p"].outcomes().values()]
+    assert seen == [action for action, _ in tests][: len(seen)]

@@ -5,7 +5,7 @@ from languages.toolchains import install, outcomes, result_of, run_suite
 
 from phionyx_gate.observe.runners.protocol import Ending
 
-from scratch import need
+from scratch import Project, need
 
 HEADERS = {
     "node": 'const { describe, test, before: beforeAll } = require("node:test");',
@@ -45,8 +45,8 @@ def entered(result):
 
 
 @pytest.fixture(params=HEADERS)
-def package(request, project):
-    return Package(project, request.param)
+def package(request, tmp_path):
+    return Package(Project(tmp_path / "my café (2)"), request.param)
 
 
 def test_each_test_has_its_id_outcome_line_and_reach(package):
@@ -188,6 +188,14 @@ def test_vitest_gives_reach_and_errors_in_the_lines_of_the_typescript_source(pro
     assert related.narrowed and outcomes(related) == {"src/shapes.test.ts::runs": "passed"}
 
 
+def test_vitest_projects_have_their_own_roots(project):
+    package = Package(project, "vitest")
+    package.test_file("maths", 'test("halves", () => { maths.halve(2); });')
+    project.write("vitest.config.mjs", 'export default { test: { projects: [{ test: { name: "a", root: "test" } }] } }')
+
+    assert entered(result_of(run_suite(project), "test/maths.test.js::halves")) == {"load", "halve"}
+
+
 def test_jest_runs_the_tests_that_import_the_change_and_places_a_syntax_error(project):
     package = Package(project, "jest")
     package.test_file("maths", 'test("doubles", () => {});')
@@ -226,7 +234,7 @@ def test_a_hung_file_leaves_the_results_before_it(project):
     package.test_file("a", 'test("quick", () => {});')
     package.test_file("b", 'test("hangs", () => { for (;;); });')
 
-    report = run_suite(project, seconds=4)
+    report = run_suite(project, seconds=5)
 
     assert (report.ending, outcomes(report)) == (Ending.TIMED_OUT, {"test/a.test.js::quick": "passed"})
 

@@ -68,9 +68,10 @@ def portable(workspace: Workspace, text: str) -> str:
 
 def first_place(workspace: Workspace, folder: str, trace: str) -> Site | None:
     """The first `path:line` of a stack trace that lies in the project."""
-    for line in uncoloured(trace).split("\n"):
+    # The root may hold spaces and brackets, at which a path in a trace is taken to end.
+    for line in uncoloured(trace).replace(f"{workspace.root}/", "/\0/").split("\n"):
         for printed, number in _MENTION.findall(line[:_LONGEST_LINE]):
-            if path := source_file(workspace, folder, printed):
+            if path := source_file(workspace, folder, printed.replace("/\0/", f"{workspace.root}/")):
                 return path, int(number)
     return None
 

@@ -7,6 +7,7 @@ import re
 import shutil
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -190,10 +191,11 @@ def _messages(done: Exit, reason: str) -> list[dict[str, Any]]:
     found = []
     for line in done.output.split("\n"):
         if line.startswith(f'{{"reason":"{reason}"'):
-            try:
+            with suppress(ValueError):
                 found.append(json.loads(line))
-            except ValueError:
-                continue
+        # What follows is printed by the tests.
+        if line.startswith('{"reason":"build-finished"'):
+            break
     return found
 
 

@@ -122,4 +122,10 @@ exports.take = () => {
   }
 };
 
-exports.report = (file, reach) => reach && write("reach", { file, ...reach });
+exports.report = (file, reach) => {
+  try {
+    if (reach) write("reach", { file, ...reach });
+  } catch {
+    // A test has left the file system mocked.
+  }
+};

@@ -1,5 +1,6 @@
 // A coverage provider for Vitest that only measures reach, so that none need be installed.
 import { createRequire } from "node:module";
+import { resolve } from "node:path";
 
 // This file is run from a copy, away from the others.
 const reach = createRequire(process.env.CLAIM_GATE_PROBE + "/")("./reach.cjs");
@@ -10,12 +11,18 @@ export default {
   takeCoverage: reach.take,
   stopCoverage: nothing,
   getProvider() {
-    let options;
+    let options, vitest;
     return {
       name: "reach",
-      initialize: (vitest) => (options = { ...(vitest._coverageOptions ?? vitest.config.coverage), reporter: [] }),
+      initialize(context) {
+        vitest = context;
+        options = { ...(vitest._coverageOptions ?? vitest.config.coverage), reporter: [] };
+      },
       resolveOptions: () => options,
-      onAfterSuiteRun: ({ coverage, testFiles = [] }) => testFiles.forEach((file) => reach.report(file, coverage)),
+      onAfterSuiteRun({ coverage, projectName, testFiles = [] }) {
+        const project = vitest.projects.find(({ config }) => config.name === projectName) ?? vitest;
+        for (const file of testFiles) reach.report(resolve(project.config.root, file), coverage);
+      },
       clean: nothing,
       generateCoverage: nothing,
       reportCoverage: nothing,

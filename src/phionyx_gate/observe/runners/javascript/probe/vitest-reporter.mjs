@@ -21,14 +21,16 @@ function writeTasks(file, parent, above, inherited) {
     const titles = [...above, task.name];
     const { state, errors, duration: milliseconds } = task.result ?? {};
     if (task.tasks) {
-      if (errors?.length && !task.tasks.length) report.write("test", { file, titles, state: "failed", ...describe(errors) });
+      if (errors?.length && !task.tasks.length) {
+        report.write("test", { file, titles, state: "failed", ...describe(errors) });
+      }
       writeTasks(file, task, titles, errors?.length ? errors : inherited);
     } else {
       // The tests under a hook that threw are marked as skipped, though nobody chose to skip them.
       const failure = errors?.length ? errors : inherited;
-      const own = failure ? "failed" : (STATES[state] ?? "skipped");
-      const fields = { file, titles, line: task.location?.line, milliseconds, ...describe(failure) };
-      report.write("test", { ...fields, state: state === "pass" && !inherited ? "passed" : own });
+      const outcome = inherited && task.mode !== "todo" ? "failed" : (STATES[state] ?? "skipped");
+      const fields = { file, titles, line: task.location?.line, milliseconds };
+      report.write("test", { ...fields, state: outcome, ...describe(failure) });
     }
   }
 }
@@ -47,9 +49,11 @@ export default class {
     if (this.written.has(task.id)) return;
     this.written.add(task.id);
     const errors = task.result?.errors?.length ? task.result.errors : undefined;
-    if (errors && !task.tasks.length) report.write("file", { file: task.filepath, state: "failed", ...describe(errors) });
-    if (!["pass", "fail", "skip", "todo"].includes(task.result?.state ?? task.mode)) report.write("left", { file: task.filepath });
-    else writeTasks(task.filepath, task, [], errors);
+    const file = task.filepath;
+    const ended = ["pass", "fail", "skip", "todo"].includes(task.result?.state ?? task.mode);
+    if (errors && !task.tasks.length) report.write("file", { file, state: "failed", ...describe(errors) });
+    else if (ended) writeTasks(file, task, [], errors);
+    else report.write("left", { file });
   }
 
   onTestModuleEnd(module) {
