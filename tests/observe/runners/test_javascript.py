@@ -191,9 +191,14 @@ def test_vitest_gives_reach_and_errors_in_the_lines_of_the_typescript_source(pro
 def test_vitest_projects_have_their_own_roots(project):
     package = Package(project, "vitest")
     package.test_file("maths", 'test("halves", () => { maths.halve(2); });')
-    project.write("vitest.config.mjs", 'export default { test: { projects: [{ test: { name: "a", root: "test" } }] } }')
+    settings = {"test": {"projects": [{"test": {"name": "a", "root": "test", "globals": True}}]}}
+    project.write("vitest.config.mjs", f"export default {json.dumps(settings)}")
+    project.write("test/short.test.js", 'test("is entered on the first line", () => {});')
 
-    assert entered(result_of(run_suite(project), "test/maths.test.js::halves")) == {"load", "halve"}
+    report = run_suite(project)
+
+    assert entered(result_of(report, "test/maths.test.js::halves")) == {"load", "halve"}
+    assert ("test/short.test.js", 1) in result_of(report, "is entered on the first line").reach
 
 
 def test_jest_runs_the_tests_that_import_the_change_and_places_a_syntax_error(project):

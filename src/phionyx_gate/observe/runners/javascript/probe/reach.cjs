@@ -8,6 +8,8 @@ const { fileURLToPath } = require("node:url");
 const { write } = require("./report.cjs");
 
 const LEAVES_THE_PROCESS = /["'](node:)?(child_process|worker_threads|cluster|execa|cross-spawn|tinyexec|shelljs)["']/;
+// What Jest and Vitest put before a module, after its source map was made.
+const WRAPPER = /^(\(\{"Object\.<anonymous>":function\([^)]*\)\{|'use strict';async \([^)]*\)=>\{\{)/;
 let session;
 
 function ask(method, parameters) {
@@ -68,9 +70,11 @@ function sourceLines(file, script, ranges, mapUrl) {
     return own.map((range) => [file, at(range.startOffset)[0] + 1]);
   }
   const end = script.lastIndexOf("sourceMappingURL=");
+  const shift = WRAPPER.exec(script)?.[0].length ?? 0;
+  const unwrapped = ([line, column]) => [line, line ? column : column - shift];
   const entered = ranges.flatMap(({ startOffset, endOffset }) => {
-    const [line, column] = at(startOffset);
-    const entry = map.findEntry(...at(endOffset - 1));
+    const [line, column] = unwrapped(at(startOffset));
+    const entry = map.findEntry(...unwrapped(at(endOffset - 1)));
     // Code that the transform added has no mapping of its own, only that of what comes before it.
     const inside = entry.generatedLine > line || (entry.generatedLine === line && entry.generatedColumn >= column);
     return inside && entry.originalSource && endOffset <= end ? [[entry.originalSource, entry.originalLine + 1]] : [];
