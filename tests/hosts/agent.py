@@ -1,6 +1,7 @@
 """Plays a host's part: its events, in its order, with a small project to work on."""
 
 import json
+import venv
 
 from phionyx_gate.ledger import sessions
 
@@ -30,7 +31,9 @@ def start_with_bug(project):
     project.write("tests/__init__.py", "")
     project.write("tests/test_rounding.py", TESTS)
     project.write("README.md", "Rounds prices.\n")
-    project.write(".gitignore", "__pycache__/\n")
+    project.write(".gitignore", "__pycache__/\n.venv/\n")
+    # An interpreter with only unittest starts many times faster than ours with its pytest plugins.
+    venv.create(project.root / ".venv", symlinks=True)
     project.commit()
 
 

@@ -323,6 +323,7 @@ class TestBadInput:
     def test_outside_a_repository_is_silent(self, project, home):
         agent = Agent(project)
         agent.folder = home
+        (home / ".git").mkdir()  # Codex's sandbox leaves such empty folders behind.
         assert agent.begin().stop(FIXED) == {}
 
     def test_a_home_that_cannot_be_written_is_told(self, project, monkeypatch):

@@ -35,6 +35,7 @@ def codex(root, home):
         model_provider = "scripted"
         check_for_update_on_startup = false
         analytics.enabled = false
+        sandbox_workspace_write.exclude_slash_tmp = true
         model_providers.scripted = {{ name = "x", base_url = "{MODEL}/v1", wire_api = "responses", env_key = "KEY" }}
         projects."{root}".trust_level = "trusted"
     """)

@@ -70,7 +70,7 @@ def _find(folder: str) -> Repository | None:
     except GateError:
         # Outside a repository there is nothing to say. Inside one, git is missing or refuses it.
         place = Path(folder).absolute()
-        if any((parent / ".git").exists() for parent in (place, *place.parents)):
+        if any((up / ".git").is_file() or (up / ".git/HEAD").exists() for up in (place, *place.parents)):
             raise
         return None
 

@@ -72,7 +72,9 @@ def verify_turn(root: Path, session_id: str, text: str, spent: float) -> Outcome
         try:
             from phionyx_gate.gate import Caller, verify_message
 
-            caller = Caller(root, session_id, unattended=True, seconds=max(1, RUN_SECONDS - spent), cancelled=cancelled)
+            caller = Caller(
+                root, session_id, unattended=True, seconds=max(1, round(RUN_SECONDS - spent)), cancelled=cancelled
+            )
             result.set_result(verify_message(text, caller=caller).entry)
         except BaseException as error:
             result.set_exception(error)

@@ -14,11 +14,11 @@ OUR_RUNS = ("phionyx_verify_claim", "phionyx_run_tests", "phionyx_run_checks")
 
 
 def note_call(host: Host) -> None:
-    calls = [ToolCall(opaque=True)]
     try:
         calls = _calls_of(host)
-    finally:
-        note_calls(host.session_id(), *calls)
+    except (OSError, ValueError, RecursionError):
+        calls = [ToolCall(opaque=True)]
+    note_calls(host.session_id(), *calls)
 
 
 def lose_call(payload: bytes) -> None:

@@ -8,6 +8,7 @@ from phionyx_gate.hosts.provenance.programs import LONGEST, MEANINGS, RUN_ANOTHE
 from phionyx_gate.ledger.activity import ToolCall
 
 LENGTH_LIMIT = 2**17
+COMMAND_LIMIT = 100
 QUALITIES = {"opaque", "reads", "searches", "wraps", "idle"}
 TOKEN = re.compile(
     r"""[ \t\r]+|\\\n|\#[^\n]*
@@ -22,7 +23,7 @@ TOKEN = re.compile(
 def read_command(line: str, folder: str, output: str = "") -> list[ToolCall]:
     """One call for each simple command of the line, in order."""
     commands = _split(line) if len(line) <= LENGTH_LIMIT else None
-    if not commands:
+    if not commands or len(commands) > COMMAND_LIMIT:
         return [ToolCall(opaque=True)]
     calls, folders = [], [folder]
     for words, written in commands:

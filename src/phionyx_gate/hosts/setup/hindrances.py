@@ -16,9 +16,9 @@ Hindrance = tuple[Health, str, str]
 
 def hindrances(host: str, root: Path) -> Iterator[Diagnosis]:
     if host not in HOSTS:
-        detail = "it has no hooks and may not name its project, so the gate checks only when the agent calls it"
+        detail = "it has no hooks, so the gate checks only when the agent calls it"
         yield Diagnosis(
-            host, Health.NOTE, detail, "If the server finds no repository, set PHIONYX_PROJECT_ROOT for it."
+            host, Health.NOTE, detail, "Should the server start outside the project, set PHIONYX_PROJECT_ROOT."
         )
         return
     seen = any(session.host == host for session in sessions.all_sessions(str(root)))
