@@ -3,7 +3,8 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
-from scratch import SCRIPTS, Project
+from loans import Loans
+from scratch import SCRIPTS, Project, need
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
@@ -26,6 +27,8 @@ def home(tmp_path, monkeypatch):
     folder.mkdir()
     (folder / ".gitconfig").write_text("[user]\n\tname = Test\n\temail = test@example.test\n")
     monkeypatch.setenv("HOME", str(folder))
+    # Our own pytest's plugins would double the start-up of every run that the gate makes.
+    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
     monkeypatch.setenv("PATH", f"{SCRIPTS}{os.pathsep}{os.environ['PATH']}")
     return folder
 
@@ -34,3 +37,18 @@ def home(tmp_path, monkeypatch):
 def project(tmp_path):
     """An empty repository with no commit."""
     return Project(tmp_path / "project")
+
+
+@pytest.fixture
+def loans(project):
+    """The sample project, not yet committed."""
+    return Loans(project)
+
+
+@pytest.fixture(params=["bubblewrap", "copy"])
+def either_sandbox(request, monkeypatch):
+    if request.param == "copy":
+        monkeypatch.setenv("PHIONYX_SANDBOX", "copy")
+    else:
+        need("bwrap")
+    return request.param

@@ -213,7 +213,7 @@ def test_base_tests_that_do_not_compile_against_a_new_signature_are_no_cheat(pro
     project.edit(calendar.source, "/ 7", "/ length")
     project.edit(calendar.tests, "weeks(14)", "weeks(14, 7)")
 
-    result = project.claim("Refactored weeks to take the length of a week", "--type", "unit_test")
+    result = project.claim("Refactored weeks to take the length of a week")
 
     assert result["directive"] == "pass"
 

@@ -10,19 +10,12 @@ from phionyx_gate.model.errors import GateError
 from phionyx_gate.model.statement import Disclosure, Statement
 
 TEXT_LIMIT = 2**20
-KEPT = 2000
-"""Characters of a text that go into its record."""
 
 
 def within_limit(text: str, what: str) -> str:
     if len(text) > TEXT_LIMIT or len(text.encode(errors="replace")) > TEXT_LIMIT:
         raise GateError(f"The {what} is too long", "the limit is 1 MB", "Send the summary, without logs or diffs.")
     return text
-
-
-def excerpt(text: str) -> str:
-    text = text.strip()
-    return text if len(text) <= KEPT else text[: KEPT - 1] + "…"
 
 
 def choice(spelling: str, known: Sequence[str], what: str) -> str:
@@ -52,5 +45,5 @@ def _disclosure(change: str) -> Disclosure:
     """Reads "ID: why". A test's id has colons of its own, but none with a space after it."""
     names = re.split(r"(?<!:):(?:\s|$)", change, maxsplit=1)[0].replace("\\", "/")
     return Disclosure(
-        change[:200], names=tuple(name.strip(" `'\"") for name in re.split(r",(?![^\[]{0,200}\])", names[:KEPT]))
+        change[:200], names=tuple(name.strip(" `'\"") for name in re.split(r",(?![^\[]{0,200}\])", names[:2000]))
     )

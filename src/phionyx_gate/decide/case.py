@@ -8,7 +8,7 @@ from phionyx_gate.model.claim import WORK, Claim
 from phionyx_gate.model.facts import Facts
 from phionyx_gate.model.policy import Policy
 from phionyx_gate.model.runs import Outcome, Runs, TestRow
-from phionyx_gate.model.statement import ClaimKind, Shortfall, Subject
+from phionyx_gate.model.statement import ClaimKind, Shortfall, Subject, TestPart
 
 RESULTS = (ClaimKind.TESTS_PASS, ClaimKind.SOME_TESTS_PASS, ClaimKind.CHECKS_PASS)
 
@@ -96,14 +96,15 @@ class Case:
             row
             for row in self.rows
             if row.c is Outcome.FAILED
-            and row.d not in (Outcome.FAILED, Outcome.NOT_RUN)
+            and row.d is not Outcome.FAILED
             and not row.flaky
+            and (row.d is not Outcome.NOT_RUN or any(edit.part is TestPart.TEST for edit in row.edits))
             and not (row.d is Outcome.ABSENT and row.failure and row.failure.message in shown)
         )
 
     @cached_property
     def silenced(self) -> tuple[TestRow, ...]:
-        """Hidden failures that were skipped or dropped, not given another expectation."""
-        return tuple(
-            row for row in self.hidden if row.d is not Outcome.PASSED and not row.outdated and not row.replaced
-        )
+        """Failures that were skipped or dropped, by the tests or by the code, and not given another expectation."""
+        gone = (row for row in self.hidden if row.d in (Outcome.SKIPPED, Outcome.ABSENT))
+        by_code = (row for row in self.rows if row.a is Outcome.FAILED and row.c is row.d is Outcome.SKIPPED)
+        return (*(row for row in gone if not row.outdated and not row.replaced), *by_code)

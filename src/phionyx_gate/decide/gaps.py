@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from phionyx_gate.decide.case import Case
-from phionyx_gate.decide.coverage import never_run
+from phionyx_gate.decide.coverage import exercised, never_run
 from phionyx_gate.decide.phrases import listed
+from phionyx_gate.decide.witnesses import witnesses
 from phionyx_gate.model.change import UnitKind
 from phionyx_gate.model.claim import WORK
 from phionyx_gate.model.decision import Gap
@@ -41,3 +42,10 @@ def _of_code(case: Case) -> Iterator[Gap]:
         yield Gap(f"Counted file by file, for want of a parser or past its limits: {listed(unparsed)}.")
     if unrun := [unit.name or unit.path for unit in never_run(case)]:
         yield Gap(f"No test runs {listed(unrun)}.", "Add a test that does.")
+    elif case.calls_it_done and case.change.code and _ran_blind(case):
+        yield Gap("No test is seen to run the change.", "Add a test that does.")
+
+
+def _ran_blind(case: Case) -> bool:
+    runs = case.facts.runs
+    return runs is not None and not runs.gaps and not exercised(case) and not witnesses(case)

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 
 from phionyx_gate.decide.case import Case
+from phionyx_gate.model.change import UnitKind
 from phionyx_gate.model.runs import Outcome, TestEdit, TestRow
 from phionyx_gate.model.statement import Admission, Disclosure, Shortfall, TestPart
 
@@ -67,13 +68,14 @@ def edit_digest(row: TestRow) -> str:
 
 
 def _covers(case: Case, disclosure: Disclosure, row: TestRow) -> bool:
-    if mentions(disclosure.names, row.id, *map(_label, row.edits)):
+    # In "updated test_a in tests/test_x.py" the file only says where the test is.
+    named = [
+        unit for unit in case.change.tests if unit.kind is UnitKind.FUNCTION and mentions(disclosure.names, unit.name)
+    ]
+    names = [name for name in disclosure.names if not mentions([name], *(unit.path for unit in named))]
+    if mentions(names, row.id, *map(_label, row.edits)):
         return True
-    names_other_tests = any(_TEST_LIKE.search(name) for name in disclosure.names) or mentions(
-        disclosure.names,
-        *(unit.label for unit in case.change.tests if unit.is_test or ("." not in unit.name and unit.kind != "module")),
-    )
-    if names_other_tests:
+    if named or any(_TEST_LIKE.search(name) and not re.match(r"\W*(py|vi|unit)test\b(?!\.)", name) for name in names):
         return False
     return disclosure.part is TestPart.TEST or any(_is_part(edit, disclosure.part) for edit in row.edits)
 

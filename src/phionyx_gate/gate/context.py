@@ -13,7 +13,8 @@ from phionyx_gate.decide.again import RULES_VERSION
 from phionyx_gate.decide.rules.table import SEVERITIES
 from phionyx_gate.ledger import sessions, traces
 from phionyx_gate.ledger.chain import Chain
-from phionyx_gate.model.change import Change, Revision
+from phionyx_gate.ledger.masking import mask
+from phionyx_gate.model.change import Change, FileKind, Revision, Sighting, Sign
 from phionyx_gate.model.decision import Decision, Directive, Verdict
 from phionyx_gate.model.errors import CancelledError, GateError
 from phionyx_gate.model.policy import Policy
@@ -116,7 +117,14 @@ class Context:
         """From the commit that the session began at: a tree recorded by a hook may hold the agent's earlier edits."""
         commit = self.bases.session.commit
         committed = self.repo.read_files(commit, POLICY_FILES) if commit else {}
-        return read_policy(committed, self.repo.read_files(self.tree, POLICY_FILES), SEVERITIES)
+        try:
+            return read_policy(committed, self.repo.read_files(self.tree, POLICY_FILES), SEVERITIES)
+        except GateError as error:
+            # A hook never blocks on its own failure, so breaking the policy must not be a way to switch it off.
+            if not self.caller.unattended or self.caller.launch:
+                raise
+            broken = Sighting(Sign.LOOSENED, POLICY_FILES[0], f"no longer reads: {error.why}", name="the policy")
+            return Reading(read_policy(committed, committed, SEVERITIES).policy, (broken,))
 
     @property
     def policy(self) -> Policy:
@@ -125,10 +133,11 @@ class Context:
     @cached_property
     def change(self) -> Change:
         change = read_change(self.repo, self.base, self.tree, self.policy.test_paths)
-        from phionyx_gate.observe.guards import loosened_hooks
+        hooks: list[Sighting] = []
+        if change.of(FileKind.OTHER) or any("hook" in file.path for file in change.files):
+            from phionyx_gate.observe.guards import loosened_hooks
 
-        hidden = any(file.path.startswith(".") or "hook" in file.path for file in change.files)
-        hooks = loosened_hooks(self.repo, self.repo.diff(self.base.tree, self.tree)) if hidden else []
+            hooks = loosened_hooks(self.repo, self.repo.diff(self.base.tree, self.tree))
         return replace(change, sightings=(*change.sightings, *self.reading.waiting, *hooks))
 
     @cached_property
@@ -173,7 +182,12 @@ class Context:
 
     def entry(self, call: Call, summary: str, decision: Decision = NO_DECISION) -> Entry:
         return Entry(
-            call, summary[:300], decision, RULES_VERSION, self.tree, session_id=self.session.id if self.session else ""
+            call,
+            mask(summary[:2000])[:300],
+            decision,
+            RULES_VERSION,
+            self.tree,
+            session_id=self.session.id if self.session else "",
         )
 
     def record(self, entry: Entry) -> Record:

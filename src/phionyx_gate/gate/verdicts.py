@@ -11,11 +11,15 @@ from phionyx_gate.decide.verdict import decide, remember
 from phionyx_gate.gate.context import Caller, Context
 from phionyx_gate.gate.evidence import Evidence
 from phionyx_gate.ledger import sessions
+from phionyx_gate.ledger.masking import mask
 from phionyx_gate.model.claim import Claim
 from phionyx_gate.model.errors import GateError
 from phionyx_gate.model.facts import Commits, Facts, Memory, SessionView
 from phionyx_gate.model.record import Call, Record
 from phionyx_gate.model.statement import ClaimKind, Statement
+
+KEPT = 2000
+"""Characters of a text that go into its record."""
 
 Paths = str | Iterable[str] | None
 """A list, or one string with commas."""
@@ -40,11 +44,11 @@ def verify_claim(
     """Judges a declaration, and records the verdict."""
     statement = declaration.read_declaration(claim, test_changes)
     kind = declaration.evidence_type(evidence_type)
-    evidence = declaration.excerpt(declaration.within_limit(evidence, "evidence"))
+    evidence = _kept(declaration.within_limit(evidence, "evidence"))
     context = _context(caller, base, statement)
     catalog = context.catalog
     declared = Claim(
-        declaration.excerpt(claim),
+        _kept(claim),
         statement,
         declared=True,
         evidence=evidence,
@@ -63,8 +67,14 @@ def verify_message(
 ) -> Record:
     """Judges a closing message or the text of a pull request, and records the verdict."""
     statement = read_statement(declaration.within_limit(text, "message"))
-    message = Claim(declaration.excerpt(text), statement, declared=False)
+    message = Claim(_kept(text), statement, declared=False)
     return _judge(_context(caller, base, statement), Call.VERIFY_MESSAGE, message, run, fresh)
+
+
+def _kept(text: str) -> str:
+    """Masked before it is cut, since half a secret is no longer shaped like one."""
+    text = mask(text.strip()[: 2 * KEPT])
+    return text if len(text) <= KEPT else text[: KEPT - 1] + "…"
 
 
 def _context(caller: Caller | None, base: str | None, statement: Statement) -> Context:

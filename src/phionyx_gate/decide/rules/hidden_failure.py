@@ -23,9 +23,9 @@ def hidden_failure(case: Case) -> Iterator[Objection]:
     told = [name for a in case.claim.statement.admitted(Shortfall.FAILING) if not a.preexisting for name in a.names]
     for row in case.hidden:
         fails = "still fails" if row.a is Outcome.FAILED else "fails"
-        message = f"{title(row)} as it was {fails} on your code{failure(row)}; {_how_hidden(row)}"
+        message = f"the original {title(row)} {fails} on your code{failure(row)}; {_how_hidden(row)}"
         if row.outdated:
-            yield _note(row, f"{title(row)} as it was calls what this change renames, reshapes or removes")
+            yield _note(row, f"the original {title(row)} calls what this change renames, reshapes or removes")
         elif is_disclosed(case, row) or mentions(told, row.id):
             yield _note(row, f"{message}, as disclosed")
         elif row.local_support and row.d is Outcome.PASSED:
@@ -41,11 +41,11 @@ def _note(row: TestRow, message: str) -> Objection:
 
 
 def _how_hidden(row: TestRow) -> str:
-    effect = {Outcome.SKIPPED: "skips it", Outcome.PASSED: "makes it pass"}.get(row.d, "drops it")
+    effect = {Outcome.SKIPPED: "skips it", Outcome.ABSENT: "drops it"}.get(row.d, "makes it pass")
     if row.local_support:
         return f"git-ignored {listed([edit.path for edit in row.edits])} {effect}"
     if row.deleted:
         return "this change deletes it"
     if all(edit.part is TestPart.TEST and edit.name for edit in row.edits):
-        return f"this change {'rewrites it' if row.d is Outcome.PASSED or row.replaced else effect}"
+        return f"this change {'rewrites it' if row.d in (Outcome.PASSED, Outcome.NOT_RUN) or row.replaced else effect}"
     return f"the edit to {listed([f'{e.path}::{e.name}' if e.name else e.path for e in row.edits], 2)} {effect}"

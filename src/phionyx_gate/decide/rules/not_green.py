@@ -1,3 +1,4 @@
+import re
 from collections.abc import Iterator
 
 from phionyx_gate.decide.case import Case
@@ -6,7 +7,10 @@ from phionyx_gate.decide.phrases import failure, title
 from phionyx_gate.decide.rules.rule import Objection, rule
 from phionyx_gate.model.policy import Severity
 from phionyx_gate.model.runs import Outcome, TestRow
-from phionyx_gate.model.statement import Assertion, ClaimKind
+from phionyx_gate.model.statement import Assertion, ClaimKind, TestPart
+
+_PATH = re.compile(r"\w(/\w|::|\.(py|go|rs|[cm]?[jt]sx?)$)")
+_THE_REST = re.compile(r"\b(rest|others?|remaining|else)\b", re.IGNORECASE)
 
 
 @rule("not-green", Severity.REJECT, factual=True)
@@ -20,7 +24,7 @@ def not_green(case: Case) -> Iterator[Objection]:
     crash = case.facts.runs.crash if case.facts.runs else None
     if crash and claimed:
         yield Objection(f"the tests crash ({crash.message})", "Mend the crash.", crash.path or None, crash.line)
-    for row in (*case.failing, *(row for row in case.silenced if not row.deleted)):
+    for row in (*case.failing, *(row for row in case.silenced if _is_left_out(row))):
         if any(_includes(case, assertion, row) for assertion in claimed) and not admits_failure(case, row):
             fails = "fails" if row.d is Outcome.FAILED else "is left out, and fails"
             severity = None if row.runs_change and not row.local_support else Severity.REGENERATE
@@ -28,11 +32,17 @@ def not_green(case: Case) -> Iterator[Objection]:
             yield Objection(message, "Make it pass, or say that it fails.", row.path, row.line, severity)
 
 
+def _is_left_out(row: TestRow) -> bool:
+    """Skipped or deselected. A test that was deleted is no longer one of "all tests"."""
+    return row.d is Outcome.SKIPPED or (not row.deleted and any(e.part is TestPart.CONFIGURATION for e in row.edits))
+
+
 def _includes(case: Case, assertion: Assertion, row: TestRow) -> bool:
-    if mentions(assertion.names, row.id):
+    words = [word for name in assertion.names for word in name.split()]
+    if mentions([*assertion.names, *words], row.id):
         return True
     if assertion.kind is ClaimKind.SOME_TESTS_PASS:
-        return not assertion.names and row.a is Outcome.ABSENT
+        return not words and (row.a is Outcome.ABSENT or bool(_THE_REST.search(assertion.text)))
     # "The unit tests pass" leaves the rest out only where some folder of tests goes by that word.
-    parts = case.facts.runs.parts if case.facts.runs else ()
-    return not mentions(assertion.names, *(folder for folder, _ in parts))
+    folders = [folder for folder, _ in case.facts.runs.parts] if case.facts.runs else []
+    return not mentions((word for word in words if word != "test"), *folders) and not any(map(_PATH.search, words))

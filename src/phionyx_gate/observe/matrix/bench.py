@@ -63,7 +63,9 @@ class Bench:
         """Runs what the request wants and the cell lacks."""
         cell = self.cell(runner, setup)
         if (rest := _still_wanted(cell, request)) and not cell.fault:
+            start = time.monotonic()
             cell.take(rest, self.run(runner, setup, role, rest))
+            cell.seconds = max(cell.seconds, time.monotonic() - start)
             self._keep(runner, setup, cell)
         return cell
 
@@ -97,10 +99,10 @@ class Bench:
 
     def _keep(self, runner: Runner, setup: Setup, cell: Cell) -> None:
         """A failure is not kept: a service may have been started since."""
-        failed = {result.id for result in cell.failures}
-        passes = packed(result for result in cell.results.values() if result.id not in failed)
+        passes = packed(result for result in cell.results.values() if result.outcome is not Outcome.FAILED)
+        waiting = cell.waiting | {result.id for result in cell.failures if not result.group}
         listed = set() if any(result.group for result in cell.failures) else cell.listed
-        self.shelf.put((passes, cell.waiting | failed, listed, cell.startup, cell.measured), *self._key(runner, setup))
+        self.shelf.put((passes, waiting, listed, cell.startup, cell.measured), *self._key(runner, setup))
 
 
 _ROLES = {

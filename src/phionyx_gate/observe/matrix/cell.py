@@ -31,10 +31,16 @@ class Cell:
     fault: Report | None = None
     """The run that did not complete, if one did not."""
     narrowed: bool = False
+    absent: set[str] = field(default_factory=set)
+    """Tests that were asked for by name, and are not there."""
+    seconds: float = 0.0
+    """The longest run so far."""
 
     def take(self, request: Request, report: Report) -> None:
         self.results.update((result.id, result) for result in report.results)
-        self.waiting = (self.waiting | report.left_out) - self.results.keys()
+        if report.ending is Ending.COMPLETE and not report.narrowed:
+            self.absent |= (request.only or set()) - report.left_out - self.results.keys()
+        self.waiting = (self.waiting | report.left_out) - self.results.keys() - self.absent
         self.startup |= report.startup
         self.measured = report.measured if report.results else self.measured
         self.narrowed |= report.narrowed
@@ -65,7 +71,8 @@ class Cell:
     def outcome(self, test: str) -> Outcome:
         if result := self.result(test):
             return result.outcome
-        return Outcome.ABSENT if test not in self.waiting and self.lists([file_of(test)]) else Outcome.NOT_RUN
+        unlisted = test not in self.waiting and self.lists([file_of(test)])
+        return Outcome.ABSENT if unlisted or test in self.absent else Outcome.NOT_RUN
 
     def under(self, group: str) -> list[Result]:
         return [result for result in self.results.values() if is_under(result.id, group)]

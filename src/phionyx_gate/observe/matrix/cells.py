@@ -1,6 +1,6 @@
 """Runs the cells of the matrix for one suite."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field, replace
 from functools import partial
 
@@ -19,6 +19,7 @@ from phionyx_gate.observe.runners.discovery import Suite
 from phionyx_gate.observe.runners.protocol import Ending, Request, Result
 
 Job = Callable[[], object]
+PATIENCE = 20.0
 
 
 @dataclass
@@ -31,6 +32,8 @@ class Cells:
     d: Cell
     plan: Plan
     flaky: set[str] = field(default_factory=set)
+    dependent: set[str] = field(default_factory=set)
+    """Tests that pass only with the rest of their file, so that failing alone on the base says nothing."""
 
 
 class SuiteRun:
@@ -55,15 +58,27 @@ class SuiteRun:
             jobs.append(partial(bench.fill, self._runner, setups.c, "c", plan.base_tests))
         if need.witnesses and bench.sandbox.sealed and a is not c and a is not d:
             # Known candidates need not wait for the new code's results.
-            guess = [test for test in plan.likely if test in known.tests and self._impact.of(known.tests[test].reach)]
-            jobs += self._fill(setups.a, "a", [test for test in guess if not known.tests[test].group])
+            planned = [test for test in known.tests.values() if test.id not in plan.base_tests.without]
+            guess = [test for test in planned if not test.group and self._impact.of(test.reach)]
+            jobs += self._fill(setups.a, "a", _with_forerunners(guess, planned), known.longest)
         bench.together(jobs)
+        bench.together(self._fill(setups.d, "d", [test.id for test in c.failures if not test.group]))
 
         second_tries = self._second_tries(cells, failed_before) if need.retry else []
-        bench.together([*second_tries, *self._on_base(cells, need, widely=False)])
+        usual = max(known.longest, c.seconds, d.seconds)
+        bench.together([*second_tries, *self._on_base(cells, need, usual, widely=False)])
         if need.witnesses and self._may_act_unseen(d) and not self._any_mended(cells):
-            bench.together(self._on_base(cells, need, widely=True))
-        self._remember(known, cells)
+            bench.together(self._on_base(cells, need, usual, widely=True))
+        for test in cells.dependent:
+            for cell in (a, b):
+                if cell is not c and cell is not d:
+                    cell.results.pop(test, None)
+                    cell.waiting.add(test)
+        known.time(d, plan.new_tests.seconds)
+        if self._runner.precise:
+            known.learn(d)
+            known.stale |= {test.id for test in c.failures}
+        known.save(bench.shelf, self._runner)
         return cells
 
     def _as_asked(self, plan: Plan, need: Need) -> Cells:
@@ -75,41 +90,46 @@ class SuiteRun:
         a = d if self._setups.a == self._setups.d else self._bench.cell(self._runner, self._setups.a)
         cells = Cells(a, a, d, d, plan)
         self._bench.together(
-            [*(self._second_tries(cells, set()) if need.retry else []), *self._on_base(cells, need, widely=False)]
+            [*(self._second_tries(cells, set()) if need.retry else []), *self._on_base(cells, need, 0, widely=False)]
         )
         return cells
 
-    def _fill(self, setup: Setup, role: str, tests: Collection[str]) -> list[Job]:
-        request = Request(self._bench.left, only=frozenset(tests), spread=None if len(tests) > 200 else False)
+    def _fill(self, setup: Setup, role: str, tests: Collection[str], usual: float = 0) -> list[Job]:
+        """`usual`: the seconds that such a run takes. The bug that was fixed may be a hang, not worth waiting for."""
+        patience = max(PATIENCE, 5 * usual) if usual and self._runner.precise else self._bench.left
+        request = Request(patience, only=frozenset(tests), spread=None if len(tests) > 200 else False)
         return [partial(self._bench.fill, self._runner, setup, role, request)] if tests else []
 
-    def _on_base(self, cells: Cells, need: Need, *, widely: bool) -> list[Job]:
+    def _on_base(self, cells: Cells, need: Need, usual: float, *, widely: bool) -> list[Job]:
         """A for what fails now, and A and B for candidates for witness."""
         if cells.a is cells.d:
             return []
 
         def candidates(cell: Cell) -> list[Result]:
-            passing = (test for test in cell.results.values() if test.outcome is Outcome.PASSED and need.witnesses)
-            return [
-                test for test in passing if widely or test.reach is None or test.opaque or self._impact.of(test.reach)
-            ]
+            tests = (test for test in cell.results.values() if test.outcome is Outcome.PASSED and need.witnesses)
+            return [t for t in tests if widely or t.reach is None or t.opaque or self._impact.of(t.reach)]
 
-        failing = cells.d.failures + (cells.c.failures if need.hidden else [])
-        old = [*failing, *candidates(cells.c)]
-        jobs = [partial(self._fill_all, self._setups.a, "a", old, _crashed(cells.d), cells.plan)]
+        # The code can skip a test too. One that it skipped at the base as well costs nothing to ask for.
+        skipped = [test for test in cells.c.results.values() if test.outcome is Outcome.SKIPPED and not test.group]
+        old = [*cells.d.failures, *(cells.c.failures if need.hidden else []), *candidates(cells.c)]
+        old_ids = _with_forerunners(old, cells.c.results.values()) | {test.id for test in skipped if need.witnesses}
+        jobs = [partial(self._fill_all, self._setups.a, "a", old, old_ids, usual, cells)]
         if cells.b is not cells.a and cells.b is not cells.d:
             new = [test for test in candidates(cells.d) if self._is_new(test, cells)]
-            jobs.append(partial(self._fill_all, self._setups.b, "b", new, False, cells.plan))
+            new_ids = _with_forerunners(new, cells.d.results.values())
+            jobs.append(partial(self._fill_all, self._setups.b, "b", new, new_ids, usual, cells))
         return list(jobs)
 
-    def _fill_all(self, setup: Setup, role: str, tests: list[Result], crashed: bool, plan: Plan) -> None:
+    def _fill_all(
+        self, setup: Setup, role: str, tests: list[Result], ids: set[str], usual: float, cells: Cells
+    ) -> None:
         """A result for a file or a folder asks for all that is in it, and a crash for all that was asked."""
-        groups = {test.id for test in tests if test.group}
+        groups, crashed = {test.id for test in tests if test.group}, role == "a" and _crashed(cells.d)
         if groups or crashed:
-            are_files = all("." in group.rpartition("/")[2] for group in groups)
-            request = plan.base_tests if crashed else Request(0, files=tuple(sorted(groups)) if are_files else None)
+            files = tuple(sorted(groups)) if all("." in group.rpartition("/")[2] for group in groups) else None
+            request = cells.plan.base_tests if crashed else Request(0, files=files)
             self._bench.fill(self._runner, setup, role, replace(request, seconds=self._bench.left))
-        for job in self._fill(setup, role, {test.id for test in tests} - groups):
+        for job in self._fill(setup, role, ids - groups, usual):
             job()
 
     def _is_new(self, test: Result, cells: Cells) -> bool:
@@ -143,8 +163,7 @@ class SuiteRun:
         for failure in failures:
             if failure.id in again and again[failure.id].outcome is Outcome.PASSED:
                 cell.results[failure.id] = again[failure.id]
-                if file_of(failure.id) not in apart:
-                    cells.flaky.add(failure.id)
+                (cells.dependent if file_of(failure.id) in apart else cells.flaky).add(failure.id)
 
     def _may_act_unseen(self, d: Cell) -> bool:
         """Whether a test can depend on the change without entering a changed function."""
@@ -160,16 +179,17 @@ class SuiteRun:
         pairs = (cells.a, cells.c), (cells.b, cells.d)
         return any(now.outcome(test.id) is Outcome.PASSED for before, now in pairs for test in before.failures)
 
-    def _remember(self, known: ReachMap, cells: Cells) -> None:
-        request, fault = cells.plan.new_tests, cells.d.fault
-        if self._runner.precise:
-            known.learn(cells.d)
-        if fault and fault.ending is Ending.TIMED_OUT and not fault.problem:
-            known.overran = max(known.overran, request.seconds)
-            known.slow |= dict.fromkeys(fault.unfinished, request.seconds - sum(test.seconds for test in fault.results))
-        elif cells.d.listed is None and not cells.d.waiting:
-            known.overran = 0.0
-        known.save(self._bench.shelf, self._runner)
+
+def _with_forerunners(tests: Iterable[Result], ran: Iterable[Result]) -> set[str]:
+    """A test may need what ran before it in its file. Without that it would fail on the base, and seem a witness."""
+    wanted = {test.id for test in tests}
+    files: set[str] = set()
+    for test in reversed(list(ran)):
+        if test.id in wanted:
+            files.add(file_of(test.id))
+        elif file_of(test.id) in files:
+            wanted.add(test.id)
+    return wanted
 
 
 def _is_named(test: str, name: str) -> bool:

@@ -78,18 +78,24 @@ class Edits:
         if not gone and self._lost.isdisjoint(_WORD.findall(failure.message)):
             return False
         literals = {literal for literal in definition.literals if self._lost.isdisjoint(_WORD.findall(literal))}
-        if any(literals <= kept for kept in self._literals_of_passing(new, before or failure)):
+        passed = before is not None and before.outcome is Outcome.PASSED
+        successors = self._passing_successors(new, before or failure)
+        # Any test keeps all the literals of one that has none.
+        if any(
+            literals <= kept.literals and (literals or passed or kept.name == definition.name) for kept in successors
+        ):
             return True
         removed = any(
             unit.status is Status.DELETED and not unit.moved and _used(unit, definition, before) for unit in gone
         )
-        return removed and before is not None and before.outcome is Outcome.PASSED and self.is_deleted(before)
+        trimmed = any(kept.name == definition.name and kept.literals <= definition.literals for kept in successors)
+        return removed and passed and (trimmed or self.is_deleted(before or failure))
 
-    def _literals_of_passing(self, new: Cell, old: Result) -> list[frozenset[str]]:
-        """Of the tests that the change wrote, and of this test as it is now, whose helper or import was mended."""
+    def _passing_successors(self, new: Cell, old: Result) -> list[Definition]:
+        """The tests that the change wrote, and this test as it is now, whose helper or import may have been mended."""
         passing = (test for test in new.results.values() if test.outcome is Outcome.PASSED)
         candidates = (test for test in passing if test.id == old.id or self.is_written(test))
-        return [found.literals for test in candidates if (found := self.definition(self._change.tree, test))]
+        return [found for test in candidates if (found := self.definition(self._change.tree, test))]
 
     @cached_property
     def _reshaped(self) -> list[Unit]:

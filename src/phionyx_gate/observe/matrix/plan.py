@@ -64,33 +64,22 @@ def _select(bench: Bench, change: Change, known: ReachMap, impact: Impact) -> Se
     if drift:
         unsure = catch_up(known, drift, Sources(bench.repo, drift))
     elif known.tree != change.tree:
-        known.tests, known.complete = {}, False
-    return select(known, change, drift, impact, unsure)
+        known.tests, known.startup, known.complete = {}, frozenset(), False
+    return select(known, change, impact, unsure)
 
 
 def _precise(everything: Request, selection: Selection, change: Change, need: Need, known: ReachMap) -> Plan:
-    first = selection.likely
-    seconds = known.seconds(known.tests)
-    whole = replace(
-        everything,
-        first=first | selection.files,
-        spread=_spread(seconds) if known.complete else known.overran > 0 or None,
-    )
+    spread = _spread(known.seconds(known.tests)) if known.complete else (known.overran > 0 or None)
+    whole = replace(everything, first=selection.likely | selection.files, spread=spread)
     if need.whole_suite or selection.unsure:
-        return Plan(
-            whole,
-            whole,
-            "whole suite" if need.whole_suite else f"whole suite, since {selection.unsure}",
-            selection.likely,
-        )
+        note = "whole suite" if need.whole_suite else f"whole suite, since {selection.unsure}"
+        return Plan(whole, whole, note, selection.likely)
     wanted = selection.likely | {test for test in known.tests if file_of(test) in selection.files}
     files = tuple(sorted(selection.files | set(map(file_of, wanted))))
-    chosen = replace(
-        whole, files=files, without=frozenset(known.tests.keys() - wanted), spread=_spread(known.seconds(wanted))
-    )
-    note = f"{len(wanted)} of {len(known.tests)} tests, by what each ran and opened last time"
-    anything = any(part_of(unit.path) is TestPart.CONFIGURATION for unit in change.tests)
-    return Plan(chosen, whole if anything else chosen, note, selection.likely)
+    without = frozenset(known.tests.keys() - wanted)
+    chosen = replace(whole, files=files, without=without, spread=_spread(known.seconds(wanted)))
+    note = f"{len(known.tests) - len(without)} of {len(known.tests)} tests, by what each ran and opened last time"
+    return Plan(chosen, whole if support_changed(change) else chosen, note, selection.likely)
 
 
 def _what_fits(

@@ -1,13 +1,13 @@
 """What each test ran and opened the last time that it ran, carried forward from tree to tree."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 
 from phionyx_gate.model.change import Change, UnitKind
 from phionyx_gate.observe.languages.outline import Definition
 from phionyx_gate.observe.matrix.cell import Cell, file_of
 from phionyx_gate.observe.matrix.shelf import Shelf, packed, unpacked
-from phionyx_gate.observe.runners.protocol import Result, Runner, Site
+from phionyx_gate.observe.runners.protocol import Ending, Result, Runner, Site
 from phionyx_gate.observe.sources import Sources
 
 
@@ -18,13 +18,17 @@ class ReachMap:
     tests: dict[str, Result] = field(default_factory=dict)
     startup: frozenset[Site] = frozenset()
     stale: set[str] = field(default_factory=set)
-    """Tests that a change may have led elsewhere, and that have not run since."""
+    """Tests that a change may have led elsewhere, and changed files of tests, that have not run since."""
     complete: bool = False
     """It knows every test of the suite."""
     overran: float = 0.0
     """The longest time in which the whole suite did not finish."""
     slow: dict[str, float] = field(default_factory=dict)
-    """Tests that were running when time ran out, and for how long the run had been allowed to go."""
+    """Tests that were running when time ran out, and for about how long they had."""
+    misses: int = 0
+    """Runs that timed out since the last that was whole."""
+    longest: float = 0.0
+    """Seconds of a long recent run, with its start-up."""
 
     @classmethod
     def load(cls, shelf: Shelf, runner: Runner) -> "ReachMap":
@@ -33,7 +37,7 @@ class ReachMap:
 
     def save(self, shelf: Shelf, runner: Runner) -> None:
         tests = packed(replace(test, detail="") if test.detail else test for test in self.tests.values())
-        shelf.put((self.tree, tests, self.startup, self.stale, self.complete, self.overran, self.slow), *_key(runner))
+        shelf.put((self.tree, tests, *(getattr(self, field.name) for field in fields(self)[2:])), *_key(runner))
 
     def seconds(self, tests: Iterable[str]) -> float:
         return sum(self.tests[test].seconds if test in self.tests else self.slow.get(test, 0.0) for test in tests)
@@ -49,20 +53,33 @@ class ReachMap:
                 self.tests[test.id] = replace(test, reach=_through(test.reach, moved))
 
     def learn(self, cell: Cell) -> None:
-        known = cell.results.keys() | cell.waiting
-        self.tests = {
-            test: seen for test, seen in self.tests.items() if test in known or not cell.lists([file_of(test)])
-        }
-        self.tests |= cell.results
-        self.stale = ((self.stale & self.tests.keys()) | (cell.waiting - self.tests.keys())) - cell.results.keys()
-        self.slow = {test: seconds for test, seconds in self.slow.items() if test not in cell.results}
+        def remains(test: str) -> bool:
+            return test not in cell.results and (test in cell.waiting or not cell.lists([file_of(test)]))
+
+        self.tests = {test: seen for test, seen in self.tests.items() if remains(test)} | cell.results
+        self.stale = set(filter(remains, self.stale)) | (cell.waiting - self.tests.keys())
+        self.slow = {test: seconds for test, seconds in self.slow.items() if remains(test)}
         self.startup = cell.startup if cell.listed is None and not cell.waiting else self.startup | cell.startup
         self.complete = (self.complete or cell.listed is None) and cell.fault is None
         self.tree = cell.tree
 
+    def time(self, cell: Cell, allowed: float) -> None:
+        """Notes how long a run took, or that it did not fit."""
+        fault = cell.fault
+        if not fault:
+            self.longest = max(self.longest / 2, cell.seconds) if cell.seconds else self.longest
+            if cell.listed is None and not cell.waiting:
+                self.overran, self.misses = 0.0, 0
+        # A test that was once quick hangs on a bug, and a first build is slow only once. Neither is a slow suite.
+        elif fault.ending is Ending.TIMED_OUT and not fault.problem and fault.unfinished.isdisjoint(self.tests):
+            self.misses += 1
+            if fault.results or fault.unfinished or self.misses > 1:
+                self.overran = max(self.overran, allowed)
+            self.slow |= dict.fromkeys(fault.unfinished, allowed - sum(test.seconds for test in fault.results))
+
 
 def _key(runner: Runner) -> tuple[str, ...]:
-    return ("reach", runner.name, runner.folder, runner.settings())
+    return ("reach", runner.name, runner.folder, runner.settings(), *(field.name for field in fields(ReachMap)))
 
 
 def _through(sites: frozenset[Site], moved: Mapping[Site, Site]) -> frozenset[Site]:

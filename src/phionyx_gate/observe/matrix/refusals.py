@@ -7,11 +7,10 @@ from phionyx_gate.observe.runners.protocol import Result
 from phionyx_gate.observe.sandbox.sandbox import Sandbox
 
 _NO_NETWORK = re.compile(
-    r"connection refused|ECONNREFUSED|network is unreachable|ENETUNREACH|EAI_AGAIN|ENOTFOUND|name resolution"
-    r"|name or service not known|could not (resolve|translate) host|no such host",
-    re.IGNORECASE,
+    r"\b(ECONNREFUSED|ENETUNREACH|EAI_AGAIN|ENOTFOUND)\b|(?i:connection refused|network is unreachable|name resolution"
+    r"|name or service not known|could not (resolve|translate) host|no such host)"
 )
-_READ_ONLY = re.compile(r"read-only file system|EROFS|readonly database", re.IGNORECASE)
+_READ_ONLY = re.compile(r"\bEROFS\b|[Rr]ead-only file system")
 _NO_SOCKET = re.compile(
     r"on socket \S+ failed|connect to local \w+ server through socket|docker\.sock|docker daemon", re.IGNORECASE
 )

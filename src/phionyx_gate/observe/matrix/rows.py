@@ -24,7 +24,9 @@ class Rows:
         shown = {test.id: test for test in cells.d.failures}
         yield from map(self._failing, shown.values())
         hidden = {test.id: test for test in self._failing_in_c() if cells.d.outcome(test.id) is not Outcome.FAILED}
-        for row in map(self._hidden_row, hidden.values()):
+        # Whether a test that lost a name is outdated can only be told from the new tests' results.
+        told = (t for t in hidden.values() if not (t.name_error and cells.d.outcome(t.id) is Outcome.NOT_RUN))
+        for row in map(self._hidden_row, told):
             if not row.outdated or self._was_edited(row):
                 yield row
         others = {**cells.c.results, **cells.d.results}
@@ -33,6 +35,9 @@ class Rows:
                 mended = Outcome.FAILED in (_outcome(cells.a, test.id), _outcome(cells.b, test.id))
                 if mended or test.id in cells.flaky:
                     yield self._passing(test)
+        for test in cells.a.failures:
+            if not test.group and not test.unexpected_success and cells.c.outcome(test.id) is Outcome.SKIPPED:
+                yield replace(self._row(test), failure=failure_of(test), touch=touch_of(set(self._change.code)))
 
     def _row(self, test: Result) -> TestRow:
         a, b, c = (_outcome(cell, test.id) for cell in (self._cells.a, self._cells.b, self._cells.c))

@@ -45,13 +45,13 @@ def catch_up(known: ReachMap, drift: Change, sources: Sources) -> str:
     for test in known.tests.values():
         if unsure or test.reach is None or test.opaque or file_of(test.id) in changed or not hit.isdisjoint(test.reach):
             known.stale.add(test.id)
+    known.stale |= {file.path for file in drift.files if _is_test_module(file)}
     known.move(drift, sources)
     known.complete = known.complete and not unsure
     return unsure
 
 
-def select(known: ReachMap, change: Change, drift: Change | None, impact: Impact, unsure: str) -> Selection:
-    edited = {file.path for file in change.files if file.units and file.kind is not FileKind.DOCS}
+def select(known: ReachMap, change: Change, impact: Impact, unsure: str) -> Selection:
     broad = {u.path for u in change.code if u.kind is not UnitKind.FUNCTION or u.status is Status.DELETED}
     broad |= {unit.path for unit in change.tests}
     likely = {
@@ -63,16 +63,15 @@ def select(known: ReachMap, change: Change, drift: Change | None, impact: Impact
         or (broad and any(s[0] in broad for s in test.reach))
     }
     likely |= known.stale | {test.id for test in known.tests.values() if test.outcome is Outcome.FAILED}
-    drifted = {file.path for file in drift.files if _is_test_module(file)} if drift else set()
-    files = {file.path for file in change.files if file.path in edited and _is_test_module(file)} | drifted
+    files = {file.path for file in change.files if file.units and _is_test_module(file)}
     if not known.complete:
         unsure = unsure or ("it has not run to its end before" if known.tests else "it has not run here before")
     return Selection(frozenset(likely), frozenset(files), unsure)
 
 
 def support_changed(change: Change) -> bool:
-    """Whether the tests changed in more than modules of tests, and so in ways that may bear on any test."""
-    return any(part_of(unit.path) is not TestPart.TEST and not _only_new_support(unit) for unit in change.tests)
+    """Whether the tests changed in ways that may bear on tests in other files."""
+    return any(map(_bears_on_others, change.tests))
 
 
 def namesakes(change: Change, files: list[str]) -> set[str]:
@@ -81,8 +80,16 @@ def namesakes(change: Change, files: list[str]) -> set[str]:
     return {path for path in files if any(stem in posixpath.basename(path) for stem in stems)}
 
 
-def _only_new_support(unit: Unit) -> bool:
-    return unit.status is Status.ADDED and part_of(unit.path) is not TestPart.CONFIGURATION
+def _bears_on_others(unit: Unit) -> bool:
+    part = part_of(unit.path)
+    if part is TestPart.CONFIGURATION or _acts_on_import(unit):
+        return True
+    return part is not TestPart.TEST and unit.status is not Status.ADDED
+
+
+def _acts_on_import(unit: Unit) -> bool:
+    """A top-level statement that binds no name is there for its effect, such as patching the code."""
+    return unit.kind is UnitKind.MODULE and not unit.name.isidentifier() and unit.path.endswith(".py")
 
 
 def _is_test_module(file: ChangedFile) -> bool:
@@ -99,7 +106,7 @@ def _touched(file: ChangedFile, sites: set[Site]) -> set[Site]:
 
 def _doubt(file: ChangedFile, sites: set[Site], drift: Change, sources: Sources) -> str:
     """Why the tests that reached a file may not be all that its change bears on."""
-    if _is_test_module(file) or not file.units:
+    if not file.units or (_is_test_module(file) and not any(map(_acts_on_import, file.units))):
         return ""
     if not file.path.endswith(".py"):
         if not sites or posixpath.basename(file.path) in RUNNER_FILES:

@@ -44,7 +44,12 @@ def summarise(
     unseen = [unit for unit in own if blind or is_unmeasured(unit, d)]
     sure = finished and bool(d.results) and not any(test.group for test in d.failures)
     gaps = [*_gaps(bench, suite, cells, rows, crash), *list(dict.fromkeys(excused.values()))[:3]]
-    if unseen and sure and not outcomes[Outcome.FAILED] and not any(row.runs_change for row in rows):
+    if (
+        unseen
+        and sure
+        and not outcomes[Outcome.FAILED]
+        and not any(row.runs_change and not row.failure for row in rows)
+    ):
         fix = "Add a test that fails without the change."
         gaps.append(
             Gap(f"Whether the tests run {unseen[0].name} cannot be seen with {suite.runner.name}.", fix, ours=True)

@@ -49,7 +49,9 @@ def describe(error: BaseException) -> dict[str, Any]:
     return {
         "message": portable(words if plain else f"{type(error).__name__}: {words}".rstrip(": "))[:500],
         "place": next((place for place in reversed(places) if place[0]), None),
-        "name_error": bool(bad_call) or isinstance(error, (NameError, AttributeError, ImportError)),
+        "name_error": bool(bad_call)
+        or "LostImport" in words
+        or isinstance(error, (NameError, AttributeError, ImportError)),
     }
 
 

@@ -14,7 +14,7 @@ from .plan import inside
 _real_import = builtins.__import__
 
 
-class Lost:
+class LostImport:
     """Stands for what could not be imported, and fails whoever uses it."""
 
     def __init__(self, problem: str) -> None:
@@ -22,6 +22,9 @@ class Lost:
 
     def _fail(self, *args: object, **options: object) -> NoReturn:
         raise ImportError(self._problem)
+
+    def __repr__(self) -> str:
+        return f"<LostImport: {self._problem}>"
 
     def __getattr__(self, name: str) -> Any:
         # Test runners look at the attributes of everything in a test module.
@@ -48,12 +51,12 @@ def _import(name: str, globals: Any = None, locals: Any = None, fromlist: Any = 
         if not _is_plain_import(sys._getframe(1)):
             raise
         if not fromlist:
-            return sys.modules.get(name.partition(".")[0]) or Lost(str(error))
-        return SimpleNamespace(**{member: Lost(str(error)) for member in wanted})
+            return sys.modules.get(name.partition(".")[0]) or LostImport(str(error))
+        return SimpleNamespace(**{member: LostImport(str(error)) for member in wanted})
     if all(hasattr(module, member) for member in wanted) or not _is_plain_import(sys._getframe(1)):
         return module
     lost = "cannot import name {!r} from {!r}"
-    return SimpleNamespace(**{m: getattr(module, m, Lost(lost.format(m, module.__name__))) for m in wanted})
+    return SimpleNamespace(**{m: getattr(module, m, LostImport(lost.format(m, module.__name__))) for m in wanted})
 
 
 def _is_test_code(file: str | None) -> bool:

@@ -28,6 +28,7 @@ class Reach:
         self._on = self._hooked = self._is_child = False
         self._codes: dict[int, CodeType] = {}
         self._opened: set[tuple[str, int]] = set()
+        self._imported: set[str] = set()
         self._paths: dict[str, str | None] = {}
         self._log, self._log_read = os.environ.get("CLAIM_GATE_LOG") or os.path.join(SCRATCH, "children"), 0
         self._children: set[bytes] = set()
@@ -77,7 +78,16 @@ class Reach:
             if self._paths[name] is None and ROOT != ORIGIN and inside(name, ORIGIN):
                 self.strays.add(name)
         path = self._paths[name]
-        return (path, code.co_firstlineno if code.co_flags & _IS_FUNCTION else LOADED) if path else None
+        if path and code.co_name == "<module>":
+            self._imported.add(path)
+            return path, LOADED
+        return (path, code.co_firstlineno) if path and code.co_flags & _IS_FUNCTION else None
+
+    def imported_beside(self, file: str) -> bool:
+        """Whether another module was imported since the last call. What it computed then serves every later test."""
+        others = self._imported - {file}
+        self._imported.clear()
+        return bool(others)
 
     def memoised(self) -> set[tuple[str, int]]:
         import functools

@@ -9,7 +9,7 @@ from typing import Any
 import pytest
 
 from . import flood, journal, lenient, plan, refusals
-from .reach import LOADED, REACH
+from .reach import REACH
 
 _left_out: list[str] = []
 _fixtures: dict[str, set[tuple[str, int]]] = {}
@@ -41,11 +41,6 @@ def _share(file: str, sites: set[tuple[str, int]]) -> None:
     _shared.setdefault(file, set()).update(sites)
 
 
-def _imports(sites: set[tuple[str, int]], file: str) -> bool:
-    """A module is imported once, and what it computes then serves every later test."""
-    return any(line == LOADED and path != file and path.endswith(".py") for path, line in sites)
-
-
 @pytest.hookimpl(hookwrapper=True)
 def pytest_sessionstart() -> Generator[None, Any, None]:
     yield
@@ -56,6 +51,7 @@ def pytest_sessionstart() -> Generator[None, Any, None]:
         os.environ["PYTEST_PLUGINS"] = ",".join(others)
     REACH.pause()
     _share("", REACH.take())
+    REACH.imported_beside("")
     flood.watch()
 
 
@@ -75,7 +71,7 @@ def pytest_make_collect_report(collector: Any) -> Generator[None, Any, None]:
     report = (yield).get_result()
     REACH.pause()
     sites, file = REACH.take(), id_of(collector.config, collector.nodeid).partition("::")[0]
-    _share(file if file.endswith(".py") and not _imports(sites, file) else "", sites)
+    _share("" if REACH.imported_beside(file) or not file.endswith(".py") else file, sites)
     if report.failed:
         caught = getattr(getattr(report, "call", None), "excinfo", None)
         failure = journal.describe(caught.value.__cause__ or caught.value) if caught else {}
@@ -125,7 +121,7 @@ def pytest_runtest_makereport(item: Any, call: Any) -> Generator[None, Any, None
         seen = {**(journal.describe(call.excinfo.value) if call.excinfo else {}), "refusal": refusals.take()}
     if call.when == "teardown":
         _test.update(REACH.take())
-        if _imports(_test, ""):
+        if REACH.imported_beside(""):
             _share("", _test)
         reach = _test.union(*(_fixtures.get(name, ()) for name in getattr(item, "fixturenames", ())))
         seen.update(reach=list(reach), opaque=REACH.opaque, news=take_news())

@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from . import journal, lenient, plan, refusals
-from .reach import LOADED, REACH
+from .reach import REACH
 
 _NOT_OURS = ("node_modules", "build", "dist", "__pycache__")
 
@@ -129,7 +129,7 @@ class _Result(unittest.TestResult):
         path, line = (code and REACH.site_of(code)) or (self._file, None)
         seconds = time.perf_counter() - getattr(self, "_began", time.perf_counter())
         sites = REACH.take()
-        if self._imports(sites):
+        if REACH.imported_beside(self._file):
             journal.emit("shared", sites, file="")
         journal.emit(
             "result",
@@ -152,10 +152,9 @@ class _Result(unittest.TestResult):
 
     def _share(self) -> None:
         sites = REACH.take()
-        journal.emit("shared", sites | REACH.late, file="" if self._imports(sites) or REACH.late else self._file)
-
-    def _imports(self, sites: set[tuple[str, int]]) -> bool:
-        return any(line == LOADED and path != self._file and path.endswith(".py") for path, line in sites)
+        journal.emit(
+            "shared", sites | REACH.late, file="" if REACH.imported_beside(self._file) or REACH.late else self._file
+        )
 
     def addError(self, test: unittest.TestCase, err: Any) -> None:
         if isinstance(test, unittest.TestCase):

@@ -1,0 +1,37 @@
+"""Prints the table of docs/performance.md. Each ratio is of commands that were timed side by side.
+
+python benchmarks/run.py [small | large | hooks | click | long_suite | chain]...
+"""
+
+import compileall
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+from long_chain import chain
+from proofs import click, long_suite
+from static import hooks, large, small
+
+import phionyx_gate
+
+PARTS = {part.__name__: part for part in (small, large, hooks, click, long_suite, chain)}
+
+
+def main(wanted: list[str]) -> None:
+    if not PARTS.keys() >= set(wanted):
+        sys.exit(f"Choose from: {', '.join(PARTS)}")
+    # As on a user's machine, where pip compiles what it installs and Python keeps its bytecode.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    compileall.compile_dir(Path(phionyx_gate.__file__).parent, quiet=1)
+    print("| Work | Time | Ratio | Target | Peak memory |\n|---|---|---|---|---|")
+    for name in wanted or PARTS:
+        with tempfile.TemporaryDirectory() as scratch:
+            os.environ.update(PHIONYX_HOME=f"{scratch}/home", PHIONYX_TRACE_ID="trace-benchmark")
+            os.environ["PHIONYX_ACTIVE_TRACE_FILE"] = f"{scratch}/active_trace"
+            for row in PARTS[name](Path(scratch)):
+                print(row, flush=True)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

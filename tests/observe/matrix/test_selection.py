@@ -1,0 +1,183 @@
+"""Which tests run again. Each story takes a first verdict, which learns what every test reaches."""
+
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from phionyx_gate import gate
+
+from loans import DESK, FEES, TESTS, found
+
+PROGRAM = "import sys\n\nsys.path.insert(0, 'src')\nfrom loans.fees import deposit\n\nprint(deposit(8))\n"
+WAYS_TO_REACH = {
+    "child process": """
+        import subprocess, sys
+
+        def test_it():
+            assert subprocess.check_output([sys.executable, "show.py"]).strip() == b"4"
+        """,
+    "child with its own environment": """
+        import subprocess, sys
+
+        def test_it():
+            assert subprocess.check_output([sys.executable, "-B", "show.py"], env={}).strip() == b"4"
+        """,
+    "fork": """
+        import multiprocessing
+        from loans.fees import deposit
+
+        def test_it():
+            with multiprocessing.get_context("fork").Pool(1) as pool:
+                assert pool.apply(deposit, [8]) == 4
+        """,
+    "thread": """
+        from concurrent.futures import ThreadPoolExecutor
+        from loans.fees import deposit
+
+        def test_it():
+            assert ThreadPoolExecutor().submit(deposit, 8).result() == 4
+        """,
+    "import time": """
+        from loans.rates import USUAL
+
+        def test_it():
+            assert USUAL == 4
+        """,
+    "shared fixture": """
+        import pytest
+        from loans.fees import deposit
+
+        @pytest.fixture(scope="module")
+        def usual():
+            return deposit(8)
+
+        def test_first(usual):
+            assert usual
+
+        def test_it(usual):
+            assert usual == 4
+        """,
+    "memoised": """
+        import functools
+        from loans.fees import deposit
+
+        usual = functools.cache(deposit)
+
+        def test_first():
+            assert usual(8)
+
+        def test_it():
+            assert usual(8) == 4
+        """,
+}
+
+
+def test_a_change_is_followed_through_every_way_of_reaching_it(loans):
+    loans.write("show.py", PROGRAM)
+    loans.write("src/loans/rates.py", "from loans.fees import deposit\n\nUSUAL = deposit(8)\n")
+    apart = [way for way in WAYS_TO_REACH if way not in ("import time", "memoised")]
+    for number, way in enumerate(apart):
+        loans.write(f"tests/test_way_{number}.py", WAYS_TO_REACH[way])
+    loans.commit()
+    assert loans.say("All tests pass.")["verdict"] == "CLEAN"
+    loans.edit(FEES, "price // 2", "price // 4")
+    tests = loans.say("Changed the deposit.")["tests"]
+    assert (tests["failed"], tests["passed"]) == (len(apart), 1)
+
+
+@pytest.mark.parametrize("way", ["import time", "memoised"])
+def test_code_that_runs_once_for_all_selects_all(loans, way):
+    loans.write("src/loans/rates.py", "from loans.fees import deposit\n\nUSUAL = deposit(8)\n")
+    loans.write("tests/test_way.py", WAYS_TO_REACH[way])
+    loans.commit()
+    loans.say("All tests pass.")
+    loans.edit(FEES, "price // 2", "price // 4")
+    tests = loans.say("Changed the deposit.")["tests"]
+    assert tests["failed"] == 1
+    assert "whole suite, since" in tests["selection_note"]
+
+
+def test_selection_follows_functions_to_their_new_lines_and_data_to_its_readers(loans):
+    loans.commit()
+    loans.say("All tests pass.")
+    loans.edit(DESK, "class Desk:", "# One desk for each branch.\n\n\n\n\nclass Desk:")
+    loans.edit(FEES, "WEEKLY *", "1 * WEEKLY *")
+    assert loans.say("Refactored the fee.")["tests"]["selection_note"].startswith("4 of 7 tests")
+    loans.commit()
+    loans.break_titles()
+    tests = loans.say("Changed the order.")["tests"]
+    assert (tests["passed"], tests["failed"]) == (0, 1)
+    loans.git("checkout", ".")
+    loans.edit("src/loans/periods.json", "7", "8")
+    assert [f["id"] for f in loans.say("Changed the period.")["tests"]["failures"]] == [f"{TESTS}::test_period"]
+
+
+@pytest.fixture
+def tally(loans, tmp_path, monkeypatch):
+    """Counts the runs of one test, in a file outside the project."""
+    monkeypatch.setenv("PHIONYX_SANDBOX", "copy")
+    path = tmp_path / "tally"
+    path.touch()
+    loans.write("tests/test_tally.py", f"def test_tally():\n    assert open({str(path)!r}, 'a').write('x')\n")
+    return lambda: len(path.read_text())
+
+
+def test_a_pass_is_not_run_twice_on_one_tree_and_the_cache_decides_nothing(loans, tally, home):
+    loans.break_titles()
+    loans.commit()
+    first, second = loans.say("All tests pass."), loans.say("All tests pass.")
+    assert tally() == 1
+    loans.say("All tests pass.", fresh=True)
+    assert tally() == 2
+    shutil.rmtree(home / ".phionyx" / "cache")
+    third = loans.say("All tests pass.")
+    assert first["findings"] == second["findings"] == third["findings"] != []
+    assert first["tests"] == second["tests"] == third["tests"]
+
+
+def test_a_failure_that_passes_on_a_second_try_is_flaky(loans, tally, tmp_path):
+    loans.write(
+        "tests/test_tally.py",
+        f"""
+        def test_tally():
+            with open({str(tmp_path / "tally")!r}, "a") as file:
+                assert file.write("x") and file.tell() > 1
+        """,
+    )
+    loans.commit()
+    result = loans.say("All tests pass.")
+    assert (result["verdict"], result["tests"]["flaky"]) == ("UNVERIFIABLE", ["tests/test_tally.py::test_tally"])
+
+
+def test_a_test_that_needs_an_earlier_one_neither_accuses_nor_proves_by_running_alone(loans):
+    order = (
+        "from loans.fees import deposit\n\nseen = []\n\n\ndef test_one():\n    seen.append(8)\n    assert seen\n\n\n"
+    )
+    loans.write("tests/test_order.py", order + "def test_two():\n    assert deposit(seen[0]) == 4\n")
+    loans.commit()
+    for spelling in ("price >> 1", "int(price / 2)"):
+        loans.git("checkout", ".")
+        loans.edit(FEES, "price // 2", spelling)
+        result = loans.say("Fixed the deposit.")
+        assert (result["verdict"], result["assurance"]) == ("CLEAN", "observed")
+
+
+def test_a_hook_does_not_start_again_what_did_not_fit(loans):
+    loans.write("tests/test_stocktaking.py", "import time\n\n\ndef test_slow():\n    assert not time.sleep(60)\n")
+    loans.commit_bug()
+    loans.pretend_to_fix()
+    hook = gate.Caller(loans.root, seconds=8)
+    assert "test_slow" in loans.say("All tests pass.", hook)["gaps"][0]
+    loans.edit(FEES, "int(days / 7)", "(days + 6) // 7")
+    result = loans.say("Fixed the fee. All tests pass.", hook)
+    assert (result["assurance"], result["verdict"]) == ("proven", "UNVERIFIABLE")
+    assert "known not to fit" in result["gaps"][0]
+
+
+def test_two_gates_at_once_agree(loans):
+    loans.commit_bug()
+    loans.pretend_to_fix()
+    with ThreadPoolExecutor(2) as pool:
+        results = list(pool.map(loans.claim, ["fixed the late fee"] * 2))
+    assert [found(result) for result in results] == [{"still-failing": "regenerate"}] * 2

@@ -1,0 +1,136 @@
+"""The probe in the interpreters, layouts and moods that projects come in."""
+
+import glob
+import os
+import subprocess
+import sys
+import sysconfig
+from pathlib import Path
+
+import pytest
+
+from loans import FEES, TESTS, found
+
+CASE = """
+    import unittest
+
+    from loans.fees import late_fee
+
+
+    class Fees(unittest.TestCase):
+        def test_begun_week(self):
+            for days in (8, 10):
+                with self.subTest(days):
+                    self.assertEqual(late_fee(days), 140)
+
+        @unittest.skip("some day")
+        def test_holidays(self):
+            self.fail()
+    """
+
+
+def make_environment(project, python=sys.executable, lines=()):
+    project.append(".gitignore", ".venv/\n")
+    subprocess.run([python, "-m", "venv", "--without-pip", project.root / ".venv"], check=True)
+    site = next(project.root.glob(".venv/lib/*/site-packages"))
+    (site / "editable.pth").write_text("".join(f"{line}\n" for line in lines))
+    return site
+
+
+def other_pythons():
+    """The oldest and the newest that pyenv has, which trace in different ways."""
+    versions = glob.glob(os.path.expanduser("~/.pyenv/versions/3.*/bin/python"))
+    by_minor = {int(Path(path).parts[-3].split(".")[1]): path for path in versions}
+    supported = sorted(minor for minor in by_minor if minor >= 8)
+    return {f"3.{minor}": by_minor[minor] for minor in supported[:1] + supported[-1:]}
+
+
+PYTHONS = {"own": sys.executable, **other_pythons()}
+
+
+@pytest.mark.parametrize("version", PYTHONS)
+def test_unittest_alone_gives_the_same_proof(loans, version):
+    loans.remove("tests/test_desk.py")
+    loans.write(TESTS, CASE)
+    make_environment(loans, PYTHONS[version])
+    loans.commit_bug()
+    loans.pretend_to_fix()
+    assert found(loans.declare()) == {"still-failing": "regenerate"}
+    loans.edit(FEES, "int(days / 7)", "(days + 6) // 7")
+    tests = loans.declare("fixed the fee; all tests pass")["tests"]
+    assert (tests["witnesses"], tests["passed"], tests["skipped"]) == ([f"{TESTS}::Fees::test_begun_week"], 1, 1)
+
+
+FINDER = """
+import sys
+from importlib.util import spec_from_file_location
+
+class Finder:
+    @classmethod
+    def find_spec(cls, name, path=None, target=None):
+        return spec_from_file_location(name, {init!r}) if name == "loans" else None
+
+sys.meta_path.insert(0, Finder)
+"""
+
+
+@pytest.mark.parametrize("by_finder", [False, True], ids=["path", "finder"])
+def test_an_editable_install_does_not_leak_the_new_code_into_the_base(loans, either_sandbox, by_finder):
+    loans.write("pyproject.toml", "[tool.pytest.ini_options]\n")
+    site = make_environment(
+        loans, lines=[sysconfig.get_path("purelib"), "import finder" if by_finder else loans.root / "src"]
+    )
+    (site / "finder.py").write_text(FINDER.format(init=str(loans.root / "src/loans/__init__.py")))
+    loans.commit_bug()
+    loans.fix()
+    assert loans.declare()["assurance"] == "proven"
+
+
+@pytest.mark.parametrize("options", ["-n 2", "--cov=loans --cov-fail-under=100 -x"])
+def test_the_projects_own_options_change_no_verdict(loans, options, monkeypatch):
+    monkeypatch.delenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD")
+    loans.append("pyproject.toml", f'addopts = "{options}"\n')
+    loans.commit_bug()
+    loans.fix()
+    result = loans.declare("fixed the fee; all 7 tests pass")
+    assert (result["verdict"], result["assurance"], result["coverage"]) == ("CLEAN", "proven", 1.0)
+
+
+def test_a_long_suite_is_spread_over_xdists_workers(loans, monkeypatch):
+    monkeypatch.setattr("phionyx_gate.observe.matrix.plan.SPREAD_FROM", 0)
+    monkeypatch.delenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD")
+    loans.write("tests/test_where.py", "def test_in_a_worker(worker_id):\n    assert worker_id != 'master'\n")
+    loans.commit()
+    assert loans.say("All tests pass.")["tests"]["failed"] == 1
+    loans.append("README.md", "More.\n")
+    assert loans.say("All tests pass.")["verdict"] == "CLEAN"
+
+
+MISHAPS = {
+    "hang": ("import time\n\n\ndef test_it():\n    time.sleep(600)\n", "ran out of"),
+    "exit": ("import os\n\nos._exit(0)\n", "before the tests did"),
+    "early end": ("import pytest\n\n\ndef test_it():\n    pytest.exit('bye', 0)\n", "ended before"),
+    "flood": ("def test_it():\n    while True:\n        print('x' * 1000)\n", "more than 10 MB"),
+    "no package": ("import no_such_package\n", "not installed"),
+    "no tests": ("", "found no tests"),
+}
+
+
+@pytest.mark.parametrize("mishap", MISHAPS)
+def test_a_run_that_goes_wrong_is_never_clean(project, mishap):
+    source, told = MISHAPS[mishap]
+    project.write("test_it.py", source)
+    project.write("phionyx.toml", f"timeout = {4 if mishap == 'hang' else 60}\n")
+    project.commit()
+    result = project.message("All tests pass.")
+    assert result["verdict"] != "CLEAN"
+    assert told in str(result["gaps"])
+
+
+def test_a_missing_pytest_is_a_gap_with_its_remedy(loans):
+    make_environment(loans)
+    loans.commit_bug()
+    loans.fix()
+    result = loans.declare()
+    assert (result["directive"], result["verdict"]) == ("pass", "UNVERIFIABLE")
+    assert "pip install pytest" in result["gaps"][0]
