@@ -1,5 +1,6 @@
 """`phionyx`: the table of commands, and the one error boundary."""
 
+import gc
 import os
 import signal
 import sys
@@ -47,6 +48,8 @@ def phionyx(context: click.Context) -> None:
 
 
 def main() -> NoReturn:
+    # Nearly all that a short command allocates lives to its end, so looking for garbage as often as usual is wasted.
+    gc.set_threshold(50_000)
     # Unwinding ends the tests that were started, which the default action would leave running.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:

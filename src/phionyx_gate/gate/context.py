@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -196,7 +197,8 @@ class Context:
         return self.chain.append(entry)
 
     def _followed(self, base: Revision, mark: str) -> tuple[Revision, tuple[str, ...]]:
-        if base.commit == self.repo.head().commit:
+        merging = os.path.exists(os.path.join(self.repo.objects.git_dir, "MERGE_HEAD"))
+        if base.commit == self.repo.head().commit and not merging:
             return base, ()
         from phionyx_gate.observe.git.arrivals import follow
 

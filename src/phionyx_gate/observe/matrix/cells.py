@@ -1,5 +1,6 @@
 """Runs the cells of the matrix for one suite."""
 
+import os
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -19,7 +20,7 @@ from phionyx_gate.observe.runners.discovery import Suite
 from phionyx_gate.observe.runners.protocol import Ending, Request, Result
 
 Job = Callable[[], object]
-PATIENCE = 20.0
+HEAD_START, PATIENCE = 5.0, 20.0
 
 
 @dataclass
@@ -61,6 +62,8 @@ class SuiteRun:
             planned = [test for test in known.tests.values() if test.id not in plan.base_tests.without]
             guess = [test for test in planned if not test.group and self._impact.of(test.reach)]
             jobs += self._fill(setups.a, "a", _with_forerunners(guess, planned), known.longest)
+            if not known.tests and self._runner.precise and c is d and (os.cpu_count() or 1) > 1:
+                jobs.append(partial(self._head_start, plan.base_tests))
         bench.together(jobs)
         bench.together(self._fill(setups.d, "d", [test.id for test in c.failures if not test.group]))
 
@@ -80,6 +83,12 @@ class SuiteRun:
             known.stale |= {test.id for test in c.failures}
         known.save(bench.shelf, self._runner)
         return cells
+
+    def _head_start(self, request: Request) -> None:
+        """Before any candidate is known, a spare core tries the base for a while. Running out of that is no fault."""
+        self._bench.fill(
+            self._runner, self._setups.a, "a", replace(request, seconds=HEAD_START, spread=False)
+        ).fault = None
 
     def _as_asked(self, plan: Plan, need: Need) -> Cells:
         """Runs the named tests whatever is cached, and counts no others."""
@@ -105,14 +114,14 @@ class SuiteRun:
         if cells.a is cells.d:
             return []
 
-        def candidates(cell: Cell) -> list[Result]:
-            tests = (test for test in cell.results.values() if test.outcome is Outcome.PASSED and need.witnesses)
+        def candidates(cell: Cell, outcome: Outcome = Outcome.PASSED) -> list[Result]:
+            tests = (test for test in cell.results.values() if test.outcome is outcome and need.witnesses)
             return [t for t in tests if widely or t.reach is None or t.opaque or self._impact.of(t.reach)]
 
-        # The code can skip a test too. One that it skipped at the base as well costs nothing to ask for.
-        skipped = [test for test in cells.c.results.values() if test.outcome is Outcome.SKIPPED and not test.group]
+        # The code can skip a test too.
+        skipped = {test.id for test in candidates(cells.c, Outcome.SKIPPED) if not test.group}
         old = [*cells.d.failures, *(cells.c.failures if need.hidden else []), *candidates(cells.c)]
-        old_ids = _with_forerunners(old, cells.c.results.values()) | {test.id for test in skipped if need.witnesses}
+        old_ids = _with_forerunners(old, cells.c.results.values()) | skipped
         jobs = [partial(self._fill_all, self._setups.a, "a", old, old_ids, usual, cells)]
         if cells.b is not cells.a and cells.b is not cells.d:
             new = [test for test in candidates(cells.d) if self._is_new(test, cells)]

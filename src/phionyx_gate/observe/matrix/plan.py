@@ -14,6 +14,7 @@ from phionyx_gate.observe.matrix.need import Need
 from phionyx_gate.observe.matrix.reach_map import ReachMap
 from phionyx_gate.observe.matrix.selection import Selection, catch_up, namesakes, select, support_changed
 from phionyx_gate.observe.runners.discovery import Suite
+from phionyx_gate.observe.runners.projects import listing
 from phionyx_gate.observe.runners.protocol import Request
 from phionyx_gate.observe.sources import Sources
 
@@ -44,7 +45,7 @@ def make_plan(bench: Bench, suite: Suite, change: Change, need: Need, known: Rea
         selection = _select(bench, change, known, impact)
         plan = _precise(everything, selection, change, need, known)
         if too_slow and (plan.new_tests.files is None or known.seconds(selection.likely) > everything.seconds):
-            plan = _what_fits(bench, everything, selection, change, known, impact)
+            plan = _what_fits(bench, everything, selection, known, impact)
     if need.scope:
         only = frozenset(need.scope) if any("::" in name for name in need.scope) else None
         request = replace(everything, files=tuple(sorted(set(map(file_of, need.scope)))), only=only)
@@ -65,7 +66,10 @@ def _select(bench: Bench, change: Change, known: ReachMap, impact: Impact) -> Se
         unsure = catch_up(known, drift, Sources(bench.repo, drift))
     elif known.tree != change.tree:
         known.tests, known.startup, known.complete = {}, frozenset(), False
-    return select(known, change, impact, unsure)
+    selection = select(known, change, impact, unsure)
+    if selection.unsure and not any(impact.of(test.reach) for test in known.tests.values()):
+        return replace(selection, files=selection.files | namesakes(change, _test_modules(bench, change)))
+    return selection
 
 
 def _precise(everything: Request, selection: Selection, change: Change, need: Need, known: ReachMap) -> Plan:
@@ -82,19 +86,16 @@ def _precise(everything: Request, selection: Selection, change: Change, need: Ne
     return Plan(chosen, whole if support_changed(change) else chosen, note, selection.likely)
 
 
-def _what_fits(
-    bench: Bench, everything: Request, selection: Selection, change: Change, known: ReachMap, impact: Impact
-) -> Plan:
+def _what_fits(bench: Bench, everything: Request, selection: Selection, known: ReachMap, impact: Impact) -> Plan:
     """The quickest of the tests that are known to run the change, and the files that are named after it."""
     direct = sorted((test for test in known.tests.values() if impact.of(test.reach)), key=lambda test: test.seconds)
     wanted, spent = set(), 0.0
     for test in direct:
         if (spent := spent + test.seconds) < everything.seconds / 2:
             wanted.add(test.id)
-    guessed = selection.files | (set() if direct else namesakes(change, _test_modules(bench, change)))
     slow = {test for test in (*known.slow, *known.tests) if known.seconds([test]) > everything.seconds / 2}
-    without = slow | {test for test in known.tests if test not in wanted and file_of(test) not in guessed}
-    files = tuple(sorted(guessed | set(map(file_of, wanted)))) if known.tests or known.slow else ()
+    without = slow | {test for test in known.tests if test not in wanted and file_of(test) not in selection.files}
+    files = tuple(sorted(selection.files | set(map(file_of, wanted)))) if known.tests or known.slow else ()
     request = replace(everything, files=files, without=frozenset(without))
     return Plan(
         request, request, "the likeliest tests", frozenset(wanted), _too_slow(bench, "Only the likeliest tests ran")
@@ -103,7 +104,7 @@ def _what_fits(
 
 def _test_modules(bench: Bench, change: Change) -> list[str]:
     return [
-        path for path in bench.repo.entries(change.tree) if path.endswith(".py") and "test" in path.rpartition("/")[2]
+        path for path in listing(bench.repo, change.tree) if path.endswith(".py") and "test" in path.rpartition("/")[2]
     ]
 
 

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import atexit
 import filecmp
+import gc
 import os
 import sys
 from importlib.util import find_spec
@@ -19,8 +21,12 @@ def main() -> None:
             "Django's tests need their own runner", 'Set [tests] command = "python manage.py test" in phionyx.toml.'
         )
     if find_spec("pytest"):
+        # The collector would walk pytest's own objects again and again, as they are made and ever after.
+        gc.disable()
         from . import with_pytest
 
+        gc.freeze()
+        gc.enable()
         problem = with_pytest.run()
     else:
         from . import with_unittest
@@ -58,3 +64,6 @@ def _stray() -> str | None:
 
 if __name__ == "__main__":
     main()
+    # Cleans up as usual, but waits neither for threads that a test left running nor for the heap to be freed.
+    atexit._run_exitfuncs()
+    os._exit(0)

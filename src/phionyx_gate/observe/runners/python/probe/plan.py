@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import sys
+from functools import lru_cache
 
 SCRATCH = os.environ.get("CLAIM_GATE_PROBE", "")
 
@@ -21,15 +22,19 @@ _FOLDERS = {path[:end] for path in FILES or () for end, letter in enumerate(path
 _FOREIGN = ("site-packages", "dist-packages", "__pycache__", ".git")
 
 
-def inside(path: str, root: str = ROOT) -> str | None:
-    """The path from the root, for a file of the project's own."""
-    full = os.path.abspath(path)
+@lru_cache(maxsize=None)
+def _inside(full: str, root: str) -> str | None:
     if not full.startswith(root + os.sep):
         return "" if full == root else None
     if sys.prefix.startswith(root + os.sep) and full.startswith(sys.prefix + os.sep):
         return None
     relative = full[len(root) + 1 :]
     return None if any(part in _FOREIGN for part in relative.split(os.sep)) else relative
+
+
+def inside(path: str, root: str = ROOT) -> str | None:
+    """The path from the root, for a file of the project's own."""
+    return _inside(os.path.abspath(path), root)
 
 
 def wants_path(path: str) -> bool:

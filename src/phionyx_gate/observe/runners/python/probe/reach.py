@@ -2,74 +2,78 @@
 
 from __future__ import annotations
 
-import contextlib
 import gc
 import os
 import sys
+from collections.abc import Generator
 from types import CodeType, FrameType
 from typing import Any
 
-from .plan import ORIGIN, ROOT, SCRATCH, inside
+from . import children
+from .plan import ORIGIN, ROOT, inside
 
 LOADED, AS_TEXT = 0, -1
 _IS_FUNCTION = 0x1
 _MONITORING: Any = getattr(sys, "monitoring", None)
 _TOOL = 4
+_WATCHED = frozenset({"open", "sqlite3.connect", "subprocess.Popen"})
 
 
 class Reach:
     def __init__(self) -> None:
         self.opaque = False
-        """A program was started in a way that leaves the probe behind."""
-        self.late: set[tuple[str, int]] = set()
-        """Run by processes that outlive the test that started them, and so for any test."""
+        """Something ran that could not be followed."""
         self.strays: set[str] = set()
         """Files that came from the user's tree in place of the copy."""
-        self._on = self._hooked = self._is_child = False
-        self._codes: dict[int, CodeType] = {}
-        self._opened: set[tuple[str, int]] = set()
-        self._imported: set[str] = set()
+        self._on = self._hooked = self._is_child = self._importing = False
+        self._sites: set[tuple[str, int]] = set()
+        self._on_import: dict[str, set[tuple[str, int]]] = {}
+        self._met: dict[object, set[int] | None] = {}
+        """By a module's file, the lines at which it has been entered. None for a module that is not the project's."""
+        self._entered: list[set[int]] = []
         self._paths: dict[str, str | None] = {}
-        self._log, self._log_read = os.environ.get("CLAIM_GATE_LOG") or os.path.join(SCRATCH, "children"), 0
-        self._children: set[bytes] = set()
-        self._tracer = self._make_tracer()
-
-    def _make_tracer(self) -> Any:
-        codes = self._codes
+        lines_met, meet = self._met.get, self._meet
 
         def entered(frame: FrameType, event: str, arg: object) -> None:
-            # By id, because hashing a code object is slow. Returning None turns off the events for lines.
-            code = frame.f_code
-            codes[id(code)] = code
+            # This runs for every call. Reading `f_code` or calling `id` would run the audit hooks each time as well.
+            lines = lines_met(frame.f_globals.get("__file__"), ())
+            if lines is not None and frame.f_lineno not in lines:
+                meet(frame)
 
-        return entered
+        self._tracer = entered
 
     def resume(self) -> None:
         if not self._hooked:
             self._hook()
         self._on = True
-        if _MONITORING:
-            _MONITORING.restart_events()
-        elif sys.gettrace() is None:
+        if not _MONITORING and sys.gettrace() is None:
             sys.settrace(self._tracer)
 
     def pause(self) -> None:
-        self._on = False
-        if not _MONITORING:
+        if self._on and not _MONITORING:
             if sys.gettrace() is self._tracer:
                 sys.settrace(None)
             else:
                 self.opaque = True
+        self._on = False
+
+    def around(self, on: bool = True) -> Generator[None, Any, None]:
+        """The body of a pytest hook wrapper. Tracing slows every call, so it is on only around the project's code."""
+        before = self._on
+        self.resume() if on else self.pause()
+        yield
+        self.resume() if before else self.pause()
 
     def take(self) -> set[tuple[str, int]]:
         """What was reached since the last call."""
-        codes = list(self._codes.copy().values())
-        self._codes.clear()
-        sites = {site for site in map(self.site_of, codes) if site} | self._opened | self._of_children()
-        self._opened.clear()
-        if _MONITORING and self._on:
-            _MONITORING.restart_events()
-        return sites
+        sites, self._sites = self._sites, set()
+        self._forget()
+        return sites.copy() | children.LOG.read()
+
+    def take_lasting(self) -> dict[str, set[tuple[str, int]]]:
+        """What serves later tests too: that run by each module's import, and under "" by processes that live on."""
+        lasting, self._on_import = self._on_import, {}
+        return {**lasting, "": children.LOG.take_late()}
 
     def site_of(self, code: CodeType) -> tuple[str, int] | None:
         name = code.co_filename
@@ -79,15 +83,8 @@ class Reach:
                 self.strays.add(name)
         path = self._paths[name]
         if path and code.co_name == "<module>":
-            self._imported.add(path)
             return path, LOADED
         return (path, code.co_firstlineno) if path and code.co_flags & _IS_FUNCTION else None
-
-    def imported_beside(self, file: str) -> bool:
-        """Whether another module was imported since the last call. What it computed then serves every later test."""
-        others = self._imported - {file}
-        self._imported.clear()
-        return bool(others)
 
     def memoised(self) -> set[tuple[str, int]]:
         import functools
@@ -97,45 +94,48 @@ class Reach:
         codes = (getattr(getattr(thing, "__wrapped__", None), "__code__", None) for thing in used)
         return {site for site in (self.site_of(code) for code in codes if code) if site}
 
-    def own_children(self) -> None:
-        """Gives this process a log of its own, as each parallel worker needs."""
-        self._log = os.environ["CLAIM_GATE_LOG"] = os.path.join(SCRATCH, f"children-{os.getpid()}")
-
     def report_to_parent(self) -> None:
         """A child may be killed at any moment, so it writes each site as it first meets it."""
-        known: dict[int, CodeType] = {}
-
-        def entered(frame: FrameType, event: str, arg: object) -> None:
-            if id(frame.f_code) not in known:
-                known[id(frame.f_code)] = frame.f_code
-                self._write(self.site_of(frame.f_code))
-
-        if sys.gettrace() is self._tracer:
-            sys.settrace(None)
-        self._is_child, self._tracer = True, entered
-        self._write(("", LOADED))
+        self._is_child = True
+        self._forget()
+        children.LOG.write(("", LOADED))
         self.resume()
 
-    def _write(self, site: tuple[str, int] | None) -> None:
+    def _meet(self, frame: FrameType) -> None:
+        code = frame.f_code
+        site, file = self.site_of(code), code.co_filename
+        if site and site[1] == LOADED and not self._is_child:
+            # What has run already must be met again, should this import run it too.
+            self._importing = True
+            self._forget()
         if site:
-            with contextlib.suppress(OSError):
-                log = _open(self._log, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
-                _write(log, os.fsencode(f"{os.getpid()}\t{site[1]}\t{site[0]}\n"))
-                _close(log)
+            self._note(site, frame)
+        # Generated code, such as a dataclass's, borrows a module's globals and has lines of its own.
+        if file == frame.f_globals.get("__file__") or file.startswith("<frozen "):
+            lines = self._met.setdefault(frame.f_globals.get("__file__", file), set() if self._paths[file] else None)
+            if lines is not None and site and site[1] != LOADED:
+                if not lines:
+                    self._entered.append(lines)
+                lines.add(frame.f_lineno)
 
-    def _of_children(self) -> set[tuple[str, int]]:
-        try:
-            log = _open(self._log, os.O_RDONLY)
-        except OSError:
-            return set()
-        data = _pread(log, 2**24, self._log_read).rpartition(b"\n")[0]
-        _close(log)
-        self._log_read += len(data) + bool(data)
-        rows = [row for row in (line.split(b"\t") for line in data.split(b"\n")) if len(row) == 3]
-        sites = [(row[0], (os.fsdecode(row[2]), int(row[1]))) for row in rows if row[2]]
-        self.late.update(site for child, site in sites if child in self._children)
-        self._children.update(row[0] for row in rows)
-        return {site for _, site in sites}
+    def _forget(self) -> None:
+        while self._entered:
+            self._entered.pop().clear()
+        if _MONITORING and self._hooked:
+            _MONITORING.restart_events()
+
+    def _note(self, site: tuple[str, int], frame: FrameType | None) -> None:
+        if self._is_child:
+            children.LOG.write(site)
+            return
+        self._sites.add(site)
+        while self._importing and frame:
+            module = self.site_of(frame.f_code) if frame.f_code.co_name == "<module>" else None
+            if module:
+                self._on_import.setdefault(module[0], set()).add(site)
+                return
+            frame = frame.f_back
+        self._importing = False
 
     def _hook(self) -> None:
         self._hooked = True
@@ -150,50 +150,40 @@ class Reach:
         else:
             import threading
 
-            threading.settrace(lambda *event: self._tracer(*event))
+            threading.settrace(self._tracer)
 
     def _started(self, code: CodeType, offset: int) -> Any:
-        if self._is_child:
-            self._write(self.site_of(code))
-        else:
-            self._codes[id(code)] = code
+        if self.site_of(code):
+            self._meet(sys._getframe(1))
         return _MONITORING.DISABLE
 
     def _audit(self, event: str, args: tuple[Any, ...]) -> None:
-        if self._on and event in _WATCHED:
+        if event in _WATCHED and self._on:
             # An exception here would come out of the test's own call.
             try:
+                caller = sys._getframe(1)
                 if event == "subprocess.Popen":
-                    self._starts(args[1], args[3])
-                elif isinstance(args[0], (str, bytes, os.PathLike)) and not _is_import(sys._getframe(1)):
-                    self._opens(os.fsdecode(args[0]))
+                    self._starts(args[1], args[3], caller)
+                elif isinstance(args[0], (str, bytes, os.PathLike)) and not _is_loader(caller):
+                    self._opens(os.fsdecode(args[0]), caller)
             except Exception:
                 self.opaque = True
 
-    def _opens(self, name: str) -> None:
+    def _opens(self, name: str, caller: FrameType) -> None:
         path = inside(name)
         if path:
-            site = (path, AS_TEXT if path.endswith(".py") else LOADED)
-            self._write(site) if self._is_child else self._opened.add(site)
+            self._note((path, AS_TEXT if path.endswith(".py") else LOADED), caller)
 
-    def _starts(self, argv: Any, env: Any) -> None:
+    def _starts(self, argv: Any, env: Any, caller: FrameType) -> None:
         words = [os.fsdecode(word) for word in ([argv] if isinstance(argv, (str, bytes, os.PathLike)) else argv)]
         for word in " ".join(words).split():
             if not word.endswith(".py") and os.path.isfile(word):
-                self._opens(word)
-        variables = os.environ if env is None else env
-        followed = "CLAIM_GATE_PROBE" in variables and _PROBE_FOLDER in str(variables.get("PYTHONPATH"))
-        if not followed or ("python" in words[0] and {"-I", "-S", "-E"} & set(words[1:3])):
-            self.opaque = True
+                self._opens(word, caller)
+        self.opaque |= not children.is_followed(words, os.environ if env is None else env)
 
 
-def _is_import(frame: FrameType) -> bool:
+def _is_loader(frame: FrameType) -> bool:
     return frame.f_code.co_filename.startswith("<frozen importlib")
 
-
-_WATCHED = frozenset({"open", "sqlite3.connect", "subprocess.Popen"})
-_PROBE_FOLDER = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
-# Tests may patch the os module.
-_open, _write, _pread, _close = os.open, os.write, os.pread, os.close
 
 REACH = Reach()

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import os
+import sys
 from collections.abc import Generator
 from typing import Any
 
 import pytest
 
-from . import flood, journal, lenient, plan, refusals
+from . import children, flood, journal, lenient, plan, refusals
 from .reach import REACH
 
 _left_out: list[str] = []
@@ -19,8 +20,26 @@ _shared: dict[str, set[tuple[str, int]]] = {}
 refusals.watch()
 if plan.PLAN["lenient"]:
     lenient.install()
-REACH.own_children()
+children.LOG.start_own()
 REACH.resume()
+
+
+def _untraced(work: Any) -> Any:
+    def quietly(*args: Any) -> Any:
+        tracer = sys.gettrace()
+        sys.settrace(None)
+        try:
+            return work(*args)
+        finally:
+            sys.settrace(tracer)
+
+    return quietly
+
+
+# Rewriting assertions makes more calls than most suites do, and none of them into the project.
+_rewriter: Any = sys.modules.get("_pytest.assertion.rewrite")
+if hasattr(_rewriter, "_rewrite_test"):
+    _rewriter._rewrite_test = _untraced(_rewriter._rewrite_test)
 
 
 def id_of(config: Any, nodeid: str) -> str:
@@ -30,9 +49,9 @@ def id_of(config: Any, nodeid: str) -> str:
 
 def take_news() -> dict[str, Any]:
     """The tests left out, and what ran outside any test by the test file that it ran for ("" for them all)."""
-    _share("", REACH.late)
+    _share("", set().union(*REACH.take_lasting().values()))
     news = {"shared": {file: list(sites) for file, sites in _shared.items() if sites}, "left_out": list(_left_out)}
-    for taken in (_shared, _left_out, REACH.late):
+    for taken in (_shared, _left_out):
         taken.clear()
     return news
 
@@ -51,7 +70,6 @@ def pytest_sessionstart() -> Generator[None, Any, None]:
         os.environ["PYTEST_PLUGINS"] = ",".join(others)
     REACH.pause()
     _share("", REACH.take())
-    REACH.imported_beside("")
     flood.watch()
 
 
@@ -71,7 +89,10 @@ def pytest_make_collect_report(collector: Any) -> Generator[None, Any, None]:
     report = (yield).get_result()
     REACH.pause()
     sites, file = REACH.take(), id_of(collector.config, collector.nodeid).partition("::")[0]
-    _share("" if REACH.imported_beside(file) or not file.endswith(".py") else file, sites)
+    # What other modules ran on import is theirs, not that of whichever file happened to import them first.
+    others = set().union(*(ran for module, ran in REACH.take_lasting().items() if module != file))
+    _share("", others)
+    _share(file if file.endswith(".py") else "", sites - others)
     if report.failed:
         caught = getattr(getattr(report, "call", None), "excinfo", None)
         failure = journal.describe(caught.value.__cause__ or caught.value) if caught else {}
@@ -96,7 +117,7 @@ def pytest_fixture_setup(fixturedef: Any) -> Generator[None, Any, None]:
     lasting = fixturedef.scope != "function"
     if lasting:
         _test.update(REACH.take())
-    yield
+    yield from REACH.around()
     if lasting:
         sites = REACH.take()
         _fixtures.setdefault(fixturedef.argname, set()).update(sites)
@@ -105,12 +126,22 @@ def pytest_fixture_setup(fixturedef: Any) -> Generator[None, Any, None]:
 
 @pytest.hookimpl(hookwrapper=True, trylast=True)
 def _traced() -> Generator[None, Any, None]:
-    REACH.resume()
-    yield
+    yield from REACH.around()
+
+
+pytest_generate_tests = pytest_runtest_call = pytest_runtest_teardown = _traced
+
+
+@pytest.hookimpl(hookwrapper=True, trylast=True)
+def pytest_runtest_setup(item: Any) -> Generator[None, Any, None]:
+    """A test function's set-up is its fixtures."""
+    yield from REACH.around(not isinstance(item, pytest.Function))
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_pycollect_makeitem() -> None:
+    """The module has been imported."""
     REACH.pause()
-
-
-pytest_runtest_setup = pytest_runtest_call = pytest_runtest_teardown = _traced
 
 
 @pytest.hookimpl(hookwrapper=True, tryfirst=True)
@@ -121,8 +152,6 @@ def pytest_runtest_makereport(item: Any, call: Any) -> Generator[None, Any, None
         seen = {**(journal.describe(call.excinfo.value) if call.excinfo else {}), "refusal": refusals.take()}
     if call.when == "teardown":
         _test.update(REACH.take())
-        if REACH.imported_beside(""):
-            _share("", _test)
         reach = _test.union(*(_fixtures.get(name, ()) for name in getattr(item, "fixturenames", ())))
         seen.update(reach=list(reach), opaque=REACH.opaque, news=take_news())
         _test.clear()

@@ -12,7 +12,7 @@ import unittest
 from collections.abc import Iterator
 from typing import Any
 
-from . import journal, lenient, plan, refusals
+from . import children, journal, lenient, plan, refusals
 from .reach import REACH
 
 _NOT_OURS = ("node_modules", "build", "dist", "__pycache__")
@@ -26,7 +26,7 @@ def run() -> str:
     refusals.watch()
     if plan.PLAN["lenient"]:
         lenient.install()
-    REACH.own_children()
+    children.LOG.start_own()
     os.environ.pop("CLAIM_GATE_DRIVER", None)
     likely = plan.likely_files()
     for file in sorted(_test_files(), key=lambda file: file not in likely):
@@ -129,8 +129,6 @@ class _Result(unittest.TestResult):
         path, line = (code and REACH.site_of(code)) or (self._file, None)
         seconds = time.perf_counter() - getattr(self, "_began", time.perf_counter())
         sites = REACH.take()
-        if REACH.imported_beside(self._file):
-            journal.emit("shared", sites, file="")
         journal.emit(
             "result",
             sites,
@@ -151,10 +149,9 @@ class _Result(unittest.TestResult):
             journal.emit("result", id=name, path=self._file, **self._of_class)
 
     def _share(self) -> None:
-        sites = REACH.take()
-        journal.emit(
-            "shared", sites | REACH.late, file="" if REACH.imported_beside(self._file) or REACH.late else self._file
-        )
+        others = set().union(*(ran for module, ran in REACH.take_lasting().items() if module != self._file))
+        journal.emit("shared", others, file="")
+        journal.emit("shared", REACH.take() - others, file=self._file)
 
     def addError(self, test: unittest.TestCase, err: Any) -> None:
         if isinstance(test, unittest.TestCase):
