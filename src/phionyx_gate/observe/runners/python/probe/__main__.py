@@ -16,9 +16,9 @@ from .reach import REACH
 def main() -> None:
     # The last resort, for a project that is not installed and that its developers run with PYTHONPATH=src.
     sys.path.append(os.path.abspath("src"))
-    if os.path.exists("manage.py") and find_spec("django") and not find_spec("pytest_django"):
+    if command := _django_command():
         return _unavailable(
-            "Django's tests need their own runner", 'Set [tests] command = "python manage.py test" in phionyx.toml.'
+            "Django's tests need their own runner", f'Commit [tests] command = "{command}" in phionyx.toml.'
         )
     if find_spec("pytest"):
         # The collector would walk pytest's own objects again and again, as they are made and ever after.
@@ -42,6 +42,18 @@ def main() -> None:
         )
     journal.emit("memoised", REACH.memoised())
     return journal.emit("end", problem=problem)
+
+
+def _django_command() -> str | None:
+    """Without pytest-django or a conftest.py to set Django up, every test would fail for want of settings."""
+    if (
+        not find_spec("django")
+        or find_spec("pytest_django")
+        or any(map(os.path.exists, ("conftest.py", "tests/conftest.py")))
+    ):
+        return None
+    scripts = ("manage.py test", "runtests.py", "tests/runtests.py")
+    return next((f"python {script}" for script in scripts if os.path.exists(script.split()[0])), None)
 
 
 def _unavailable(problem: str, fix: str) -> None:
