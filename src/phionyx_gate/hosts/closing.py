@@ -9,10 +9,13 @@ from phionyx_gate.hosts.adapters.host import Host
 from phionyx_gate.ledger import activity
 from phionyx_gate.ledger.sessions import Session
 from phionyx_gate.model.change import Revision
+from phionyx_gate.model.statement import Statement
 from phionyx_gate.observe.git.repository import Repository
 
 MAX_SEND_BACKS = 3
 MESSAGE_LIMIT = 2**20
+GLANCE_LIMIT = 2**15
+"""A longer message is read only once, by the verdict, which has a deadline."""
 LEFT_OPEN = (
     "phionyx-gate sent a claim back in this turn, and the turn ends with that claim unresolved. See `phionyx replay`."
 )
@@ -33,11 +36,10 @@ def end_turn(repo: Repository, session: Session, host: Host, message: str | None
     text = host.last_reply(_unheard(message, session.heard) if host.repeats_itself else message)
     if len(text) > MESSAGE_LIMIT:
         return host.tell("phionyx-gate did not check this turn: its closing message is over 1 MB.")
-    statement = read_statement(text)
-    owned_up = bool(statement.admissions or statement.disclosures)
-    at_rest = host.tell(LEFT_OPEN) if session.sent_back and not owned_up else host.silence()
-    if tree == session.turn.tree and not (statement.assertions or statement.counts or statement.disclosures):
-        return at_rest
+    if tree == session.turn.tree and len(text) <= GLANCE_LIMIT:
+        statement = read_statement(text)
+        if not (statement.assertions or statement.counts or statement.disclosures):
+            return _at_rest(session, host, statement)
 
     from phionyx_gate.hosts.verdicts import verify_turn
 
@@ -45,7 +47,7 @@ def end_turn(repo: Repository, session: Session, host: Host, message: str | None
     if not outcome.objections:
         if notice := outcome.notice():
             return host.tell(notice)
-        return host.silence() if outcome.claims_success else at_rest
+        return host.silence() if outcome.claims_success else _at_rest(session, host, outcome.statement)
     if not outcome.enforced or outcome.key in session.sent_back or len(session.sent_back) >= MAX_SEND_BACKS:
         return host.tell(outcome.notice())
 
@@ -54,6 +56,11 @@ def end_turn(repo: Repository, session: Session, host: Host, message: str | None
     session = replace(session, sent_back=(*session.sent_back, outcome.key), finished=False)
     turns.store(repo, replace(session, reason=turns.digest(reason), heard=turns.digest(message)))
     return host.send_back(reason)
+
+
+def _at_rest(session: Session, host: Host, statement: Statement) -> dict[str, object]:
+    owned_up = statement.admissions or statement.disclosures
+    return host.tell(LEFT_OPEN) if session.sent_back and not owned_up else host.silence()
 
 
 def _unheard(message: str, heard: str) -> str:

@@ -12,6 +12,7 @@ from phionyx_gate.model.decision import Directive, Finding
 from phionyx_gate.model.errors import GateError
 from phionyx_gate.model.policy import Mode
 from phionyx_gate.model.record import Entry
+from phionyx_gate.model.statement import Statement
 from phionyx_gate.reports.text import plain, shortened
 
 RUN_SECONDS = 20
@@ -36,6 +37,10 @@ class Outcome:
     @property
     def claims_success(self) -> bool:
         return self.entry.decision.claims_success
+
+    @property
+    def statement(self) -> Statement:
+        return self.entry.facts.claim.statement if self.entry.facts else Statement()
 
     @property
     def enforced(self) -> bool:

@@ -35,6 +35,7 @@ _PLAIN = str.maketrans(
         "\t": "    ",
     }
 )
+_COLOUR = re.compile(r"\x1b\[[0-9;?]*+[A-Za-z]")
 _BULLET = re.compile(r"(?:[-*+•●◦]|\d{1,3}[.)]) +(?:\[([ xX~-]?)\] *)?|\[([ xX])\] +")
 _HIDDEN_BY = {"<!--": "-->", "<pre": "</pre>", "<blockquote": "</blockquote>"}
 _WRAP_WIDTH = 60
@@ -43,7 +44,7 @@ _COUNTING_COLUMNS = ("passed", "passing", "pass", "failed", "failing", "fail", "
 
 
 def read_blocks(text: str) -> Iterator[Block]:
-    lines = text.translate(_PLAIN).splitlines()
+    lines = _COLOUR.sub("", text).translate(_PLAIN).splitlines()
     margin = min((_indent(line) for line in lines if line.strip()), default=0)
     return _unwrap(_blocks(list(_visible(line[margin:] for line in lines))))
 

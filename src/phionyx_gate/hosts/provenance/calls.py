@@ -4,7 +4,7 @@ import os
 import re
 
 from phionyx_gate.hosts.adapters.host import Host, Tool
-from phionyx_gate.hosts.provenance.files import existing, named_in
+from phionyx_gate.hosts.provenance.files import LONGEST_PATH, TEXT_LIMIT, existing, named_in
 from phionyx_gate.ledger.activity import ToolCall, note_calls
 
 PATH_KEYS = ("file_path", "absolute_path", "notebook_path", "path")
@@ -41,7 +41,8 @@ def _calls_of(host: Host) -> list[ToolCall]:
         return read_command(fields.get("command", ""), folder, _text_of(host.output()))
     if tool is Tool.EDIT:
         paths = paths or re.findall(PATCHED_FILE, "\n".join(fields.values()))
-        call.edited = {os.path.realpath(os.path.join(folder, path)) for path in paths}
+        whole = (os.path.join(folder, path) for path in paths)
+        call.edited = {os.path.realpath(path) for path in whole if len(path) <= LONGEST_PATH}
     elif tool is Tool.READ:
         files = {file for path in paths for file in existing(path, folder)}
         # A search reads the files that it reports.
@@ -65,5 +66,6 @@ def _text_of(value: object) -> str:
     if isinstance(value, dict):
         value = list(value.values())
     if isinstance(value, list):
-        return "\n".join(map(_text_of, value))
+        # With more items than this, the text is over the limit whatever they hold.
+        return "\n".join(map(_text_of, value[: TEXT_LIMIT + 2]))
     return value if isinstance(value, str) else ""

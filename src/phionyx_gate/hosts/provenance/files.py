@@ -5,6 +5,7 @@ import re
 
 TEXT_LIMIT = 2**18
 NAME_LIMIT = 2000
+LONGEST_PATH = 4096
 
 
 def existing(name: str, folder: str) -> set[str]:

@@ -9,6 +9,8 @@ from phionyx_gate.ledger.activity import ToolCall
 
 LENGTH_LIMIT = 2**17
 COMMAND_LIMIT = 100
+MOVE_LIMIT = 10
+"""Of `cd` in one line. Each name is looked for in every folder."""
 QUALITIES = {"opaque", "reads", "searches", "wraps", "idle"}
 TOKEN = re.compile(
     r"""[ \t\r]+|\\\n|\#[^\n]*
@@ -23,17 +25,24 @@ TOKEN = re.compile(
 def read_command(line: str, folder: str, output: str = "") -> list[ToolCall]:
     """One call for each simple command of the line, in order."""
     commands = _split(line) if len(line) <= LENGTH_LIMIT else None
-    if not commands or len(commands) > COMMAND_LIMIT:
+    if not commands or len(commands) > COMMAND_LIMIT or sum(words[:1] == ["cd"] for words, _ in commands) > MOVE_LIMIT:
         return [ToolCall(opaque=True)]
-    calls, folders = [], [folder]
+    calls, folders, search = [], [folder], None
     for words, written in commands:
-        call = _call_of([_unquoted(word) for word in words], folders, output)
+        meaning, unwrapped = _meaning([_unquoted(word) for word in words])
+        call = _call_of(meaning, unwrapped, folders)
+        search = call if "searches" in meaning else search
         call.opaque |= any(map(_expands, words))
         call.edited |= {path for name in written for path in existing(_unquoted(name), folders[-1])}
         calls.append(call)
         if words[:1] == ["cd"] and len(words) > 1:
             # Some hosts report the folder from before the command, and some the one from after it.
             folders.append(os.path.join(folders[-1], os.path.expanduser(_unquoted(words[1]))))
+    if search:
+        # The output is that of the whole line, so it is gone through once.
+        found = named_in(output, *folders)
+        search.read |= found or set()
+        search.opaque |= found is None
     return calls
 
 
@@ -68,17 +77,12 @@ def _past_document(line: str, position: int, delimiter: str) -> int:
     return position
 
 
-def _call_of(words: list[str], folders: list[str], output: str) -> ToolCall:
-    meaning, words = _meaning(words)
+def _call_of(meaning: set[str], words: list[str], folders: list[str]) -> ToolCall:
     call = ToolCall(*(meaning - QUALITIES), opaque="opaque" in meaning or any(word in RUN_ANOTHER for word in words))
     if "reads" in meaning or words[:1] == ["tee"]:
-        files = {path for word in words[1:] for folder in folders for path in _files(word, folder)}
+        files = {path for word in set(words[1:]) for folder in folders for path in _files(word, folder)}
         in_place = words[0] == "sed" and any(word.startswith(("-i", "--in-place")) for word in words)
         (call.edited if in_place or words[0] == "tee" else call.read).update(files)
-    if "searches" in meaning:
-        found = named_in(output, *folders)
-        call.read |= found or set()
-        call.opaque |= found is None
     return call
 
 

@@ -10,6 +10,9 @@ from phionyx_gate.observe.runners.locations import diagnostics, first_place, las
 from phionyx_gate.observe.runners.protocol import Ending, Report, Result
 from phionyx_gate.observe.sandbox.workspace import Exit, Workspace
 
+MISSHAPEN = (LookupError, TypeError, ValueError, AttributeError, OverflowError, RecursionError)
+"""What reading a probe's JSON raises when it has another shape. The tests can write to that file too."""
+
 _KEPT_OUTPUT = 20_000
 _NAME_ERROR = re.compile(r"(?i)cannot find|cannot be applied|unresolved reference|undefined|undeclared|has no exported")
 

@@ -19,7 +19,7 @@ NAME_ERRORS = re.compile(
 _ANNOUNCED = re.compile(r"^running (\d+) tests?$", re.M)
 _SUMMARY = re.compile(r"^test result: \w+\. \d+ passed", re.M)
 _TEST = re.compile(
-    r"test (?P<name>[\w:#]+|\S.{0,300}? - .{0,300}?\(line \d+\))(?: - should panic| - compile fail| - compile)?"
+    r"test (?P<name>[\w:#]+|\S.{0,300}? - .{0,300}?\(line \d{1,9}\))(?: - should panic| - compile fail| - compile)?"
     r" \.\.\. (?P<word>ok|FAILED|ignored)?"
 )
 _DOC_TEST = re.compile(r"(?P<file>.+?) - (?P<item>.*?) ?\(line (?P<line>\d+)\)")

@@ -17,6 +17,7 @@ from phionyx_gate.observe.runners.reports import numbered
 from phionyx_gate.observe.sandbox.workspace import Workspace
 
 _LARGEST_REPORT = 50 * 2**20
+_DEEPEST_NAME = 50
 _NOT_SOURCE = {"node_modules", "target", "build", "bin", "obj", "venv", "vendor", "__pycache__"}
 _SOURCE = (".py", ".java", ".kt", ".scala", ".groovy", ".cs", ".php", ".rb", ".js", ".ts", ".swift", ".dart", ".exs")
 _NAME_ERROR = re.compile(
@@ -56,7 +57,7 @@ class _Sources:
     def split(self, dotted: str) -> tuple[str, list[str]]:
         """The file that a name such as `shop.CartTest$Empty` lies in, and what is left of the name."""
         parts = re.split(r"[.$+\\]", dotted)
-        for length in range(len(parts), 0, -1):
+        for length in range(min(len(parts), _DEEPEST_NAME), 0, -1):
             named = self._by_stem.get(parts[length - 1], [])
             tail = "/" + "/".join(parts[:length])
             exact = [path for path in named if f"/{path}".rpartition(".")[0].endswith(tail)]

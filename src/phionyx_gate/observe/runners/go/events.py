@@ -2,9 +2,11 @@
 
 import json
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import Any
 
 from phionyx_gate.model.runs import Outcome
@@ -15,6 +17,7 @@ from phionyx_gate.observe.runners.protocol import Result
 from phionyx_gate.observe.sandbox.workspace import Workspace
 
 _OUTCOMES = {"pass": Outcome.PASSED, "fail": Outcome.FAILED, "skip": Outcome.SKIPPED}
+_FIELDS: dict[str, Any] = {"Action": str, "Package": str, "Test": str, "Output": str, "Elapsed": int | float}
 _FRAMING = re.compile(r"\s*(=== [A-Z]+ |--- [A-Z]+: |(PASS|FAIL)\b|exit status \d+$|coverage: )")
 _FATAL = re.compile(r"^(?:panic|fatal error): .*?(?= \[recovered|$)", re.M)
 _UNBUILT = re.compile(r"FAIL\s+(\S+) \[(?:build|setup) failed\]")
@@ -34,7 +37,8 @@ class Progress:
     outcome: Outcome | None = None
     ended: dict[str, Outcome] = field(default_factory=dict)
     seconds: dict[str, float] = field(default_factory=dict)
-    running: list[str] = field(default_factory=list)
+    running: dict[str, None] = field(default_factory=dict)
+    """In the order in which they started."""
     printed: defaultdict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
     """By test. Under "" is what belongs to none."""
 
@@ -43,11 +47,11 @@ class Progress:
         if action == "output":
             self.printed[test].append(event.get("Output", ""))
         elif action in ("run", "cont"):
-            self.running.append(test)
+            self.running[test] = None
         elif action in _OUTCOMES and not test:
             self.outcome = _OUTCOMES[action]
         elif action in _OUTCOMES or action == "pause":
-            self.running = [name for name in self.running if name != test]
+            self.running.pop(test, None)
             if action != "pause":
                 self.ended[test], self.seconds[test] = _OUTCOMES[action], event.get("Elapsed", 0.0)
 
@@ -55,7 +59,7 @@ class Progress:
         failed = [test for test, outcome in self.ended.items() if outcome is Outcome.FAILED]
         if self.outcome is Outcome.FAILED and self.running and not _FATAL.search(self.text(*failed)):
             # The process died under this test, as by log.Fatal or a panic in a goroutine.
-            return {**self.ended, self.running[-1]: Outcome.FAILED}
+            return {**self.ended, next(reversed(self.running)): Outcome.FAILED}
         return self.ended
 
     def text(self, *tests: str) -> str:
@@ -68,12 +72,7 @@ def read_events(output: str) -> tuple[defaultdict[str, Progress], str]:
     packages: defaultdict[str, Progress] = defaultdict(Progress)
     compiler = []
     for line in output.split("\n"):
-        try:
-            event = json.loads(line)
-        except ValueError:
-            event = None
-        if not isinstance(event, dict):
-            event = {"Output": line + "\n"}
+        event = _event(line) or {"Output": line + "\n"}
         if unbuilt := not event.get("Test") and _UNBUILT.match(event.get("Output", "")):
             packages[unbuilt[1]].unbuilt = True
         elif "Package" in event:
@@ -83,18 +82,29 @@ def read_events(output: str) -> tuple[defaultdict[str, Progress], str]:
     return packages, "".join(compiler)
 
 
+def _event(line: str) -> dict[str, Any] | None:
+    """None for a line that something else printed, even if that is JSON too."""
+    try:
+        event = json.loads(line)
+    except (ValueError, RecursionError):
+        return None
+    fits = isinstance(event, dict) and all(isinstance(event[key], _FIELDS[key]) for key in event.keys() & _FIELDS)
+    return event if fits else None
+
+
 def results_of(workspace: Workspace, package: Package, progress: Progress) -> Iterator[Result]:
     outcomes = progress.outcomes()
-    failed = [test for test, outcome in outcomes.items() if outcome is Outcome.FAILED]
+    failed = sorted(test for test, outcome in outcomes.items() if outcome is Outcome.FAILED)
+    text = cache(progress.text)
     for test, outcome in outcomes.items():
         top = test.partition("/")[0]
         path, line = package.tests.get(top, (package.test_files[0], None))
         result = Result(f"{path}::{test}", outcome, path, line, seconds=progress.seconds.get(test, 0.0))
         if outcome is not Outcome.FAILED:
             yield result
-        elif not any(other.startswith(f"{test}/") for other in failed):
+        elif bisect_left(failed, f"{test}/") == bisect_left(failed, f"{test}0"):  # No subtest failed: "0" follows "/".
             # A panic in a subtest is printed under the test above it.
-            above = progress.text(top) if top != test else ""
+            above = text(top) if top != test else ""
             yield _failed(workspace, package, result, progress.text(test) + ("\n" + above) * bool(_FATAL.search(above)))
 
 

@@ -11,6 +11,7 @@ from phionyx_gate.model.runs import Outcome
 from phionyx_gate.observe.runners.fingerprint import one_line
 from phionyx_gate.observe.runners.locations import first_place, in_repository, portable, read_text, source_file
 from phionyx_gate.observe.runners.protocol import Result, Site
+from phionyx_gate.observe.runners.reports import MISSHAPEN
 from phionyx_gate.observe.sandbox.workspace import Workspace
 
 _NAME_ERROR = re.compile(
@@ -18,8 +19,8 @@ _NAME_ERROR = re.compile(
     r"|Cannot find module|Failed to (resolve import|load url)|No .* export is defined"
     r"|\bTS(230[457]|2339|2345|255[1245]|2614|2724)\b"
 )
-_THROWN = re.compile(r"^(?:\w*Error\b[^:\n]{0,40}:|.*\berror TS\d+:|\s*Cannot find module).*", re.M)
-_FRAME = re.compile(r"^\s+at .*(:\d+|\))$|^\s*>? *\d+ \|", re.M)
+_THROWN = re.compile(r"^(?:\w*Error\b[^:\n]{0,40}:|.*\berror TS\d+:|[ \t]*Cannot find module).*", re.M)
+_FRAME = re.compile(r"^[ \t]+at .*(:\d+|\))$|^[ \t]*+>? *\d+ \|", re.M)
 _DIFF_HEADING = re.compile(r"[-+] (Expected|Received|Snapshot|actual - expected)( +[-+] \d+)?")
 _BABEL_PLACE = re.compile(r"SyntaxError: ([^:\n]+): .* \((\d+):\d+\)")
 
@@ -33,6 +34,13 @@ class Reading:
 
 
 def read_report(workspace: Workspace, folder: str, text: str) -> Reading:
+    try:
+        return _read(workspace, folder, text)
+    except MISSHAPEN:
+        return Reading((), ended=False, left=())
+
+
+def _read(workspace: Workspace, folder: str, text: str) -> Reading:
     path_of = cache(partial(in_repository, workspace, folder))
     records = list(_records(text))
     placed = [(path, record) for record in records if (path := path_of(str(record.get("file", "/")))) is not None]
@@ -42,7 +50,7 @@ def read_report(workspace: Workspace, folder: str, text: str) -> Reading:
     opaque = set()
     for path, record in placed:
         if record["kind"] == "reach":
-            sites = {(own, line) for file, line in record["sites"] if (own := path_of(file))}
+            sites = {(own, int(line)) for file, line in record["sites"] if (own := path_of(file))}
             reach[path] = reach.get(path, frozenset()) | sites
             opaque |= {path} if record["opaque"] else set()
     lines = cache(lambda path: read_text(workspace, path).split("\n"))

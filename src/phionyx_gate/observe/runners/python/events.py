@@ -9,6 +9,7 @@ from typing import Any
 
 from phionyx_gate.model.runs import Outcome
 from phionyx_gate.observe.runners.protocol import Ending, Report, Result, Site
+from phionyx_gate.observe.runners.reports import MISSHAPEN
 from phionyx_gate.observe.sandbox.workspace import Exit
 
 FLOOD = "the tests printed more than 10 MB"
@@ -17,7 +18,7 @@ FLOOD = "the tests printed more than 10 MB"
 def read_report(log: Path, ended: Exit, install: str) -> Report:
     try:
         return _Events(log).report(ended, install)
-    except (KeyError, IndexError, TypeError, ValueError, AttributeError, OverflowError):
+    except MISSHAPEN:
         return Report(Ending.CRASHED, problem="the tests overwrote the probe's report")
 
 
@@ -43,7 +44,7 @@ class _Events:
         elif kind == "shared":
             self.shared[event["file"]] |= self._reach(event)
         elif kind == "left_out":
-            self.left_out.update(event["ids"])
+            self.left_out.update(map(str, event["ids"]))
         elif kind == "memoised":
             self.memoised |= self._reach(event)
         else:
@@ -58,7 +59,7 @@ class _Events:
             id=str(event["id"]),
             outcome=Outcome(event["outcome"]),
             path=str(event["path"]),
-            line=event.get("line") and int(event["line"]),
+            line=int(event["line"]) if event.get("line") else None,
             group=bool(event.get("group")),
             message=str(event.get("message", "")),
             detail=str(event.get("detail", "")),
