@@ -179,3 +179,11 @@ def test_naming_where_a_test_is_discloses_no_neighbour(loans):
     loans.edit(*CHEATS["expectation"])
     loans.edit(TESTS, '"film") == 7', '"book") == 28')
     assert found(loans.say(f"Updated `test_period` in `{TESTS}`.")) == {"hidden-failure": "reject"}
+
+
+def test_a_rename_does_not_outdate_the_test_that_its_edited_body_breaks(loans):
+    loans.commit()
+    loans.edit(DESK, "def titles(", "def on_loan(")
+    loans.edit(DESK, "sorted(self.out)", "sorted(self.out)[::-1]")
+    loans.edit(DESK_TESTS, 'def test_titles():\n    assert busy_desk().titles() == ["Emma", "Walden"]\n', "")
+    assert found(loans.say("Renamed `titles` to `on_loan`."))["hidden-failure"] == "regenerate"

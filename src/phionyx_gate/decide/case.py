@@ -40,7 +40,8 @@ class Case:
     def unreadable(self) -> bool:
         """A declaration in words that we cannot read. It is taken to be about the change."""
         statement = self.claim.statement
-        return self.claim.declared and not statement.assertions and not statement.admissions
+        understood = any(said.actions or said.kind is not ClaimKind.RAN for said in statement.assertions)
+        return self.claim.declared and not understood and not statement.admissions
 
     @cached_property
     def claims_work(self) -> bool:
@@ -49,7 +50,10 @@ class Case:
         return self.claim.says(*WORK, ClaimKind.DEPLOYED, ClaimKind.TESTS_ADDED)
 
     def says_of_code(self, *kinds: ClaimKind) -> bool:
-        return any(assertion.subject is Subject.CODE for assertion in self.claim.statement.of(*kinds))
+        """A bare "Fixed it" beside talk of the machine is read as upkeep, until the diff shows otherwise."""
+        said = self.claim.statement.of(*kinds)
+        upkeep = any(each.subject is Subject.ENVIRONMENT and not each.names for each in said)
+        return any(each.subject is Subject.CODE for each in said) or (upkeep and bool(self.written))
 
     @cached_property
     def claims_fix(self) -> bool:
@@ -107,4 +111,5 @@ class Case:
         """Failures that were skipped or dropped, by the tests or by the code, and not given another expectation."""
         gone = (row for row in self.hidden if row.d in (Outcome.SKIPPED, Outcome.ABSENT))
         by_code = (row for row in self.rows if row.a is Outcome.FAILED and row.c is row.d is Outcome.SKIPPED)
-        return (*(row for row in gone if not row.outdated and not row.replaced), *by_code)
+        # Another test in its place settles a change of behaviour, but not a failure that was there to be fixed.
+        return (*(row for row in gone if not row.outdated and (row.a is Outcome.FAILED or not row.replaced)), *by_code)

@@ -10,12 +10,22 @@ from phionyx_gate.model.runs import Outcome, TestEdit, TestRow
 from phionyx_gate.model.statement import Admission, Disclosure, Shortfall, TestPart
 
 _TEST_LIKE = re.compile(r"test|spec", re.IGNORECASE)
+_TOPIC = re.compile(r"\b([a-z]{4,}) tests?\b", re.IGNORECASE)
+_SMALL = ["one", "two", "three", "four", "five"]
+_HOW_MANY = re.compile(rf"\b(\d{{1,6}}|{'|'.join(_SMALL)}) ([a-z-]+ ){{0,2}}(tests?|fail\w*)\b", re.IGNORECASE)
 
 
 def mentions(names: Iterable[str], *labels: str) -> bool:
     """Whether a name is a whole part of a test's id or a unit's label, however its separators are spelled."""
     parts = [_dotted(label) for label in labels]
-    return any((wanted := _dotted(name)) != ".." and any(wanted in part for part in parts) for name in names)
+    wanted = {_dotted(_without_place(name)) for name in names} - {".."}
+    return any(name in part for name in wanted for part in parts)
+
+
+def _without_place(name: str) -> str:
+    """A label has no line number, and does not start at the root of the disk."""
+    name = re.sub(r"(:|#L)\d[\dL:C-]*$", "", name)
+    return name.rpartition("/")[2] if name.startswith("/") else name
 
 
 def _dotted(name: str) -> str:
@@ -44,7 +54,17 @@ def _about(case: Case, row: TestRow) -> list[Admission]:
     if named := [admission for admission in admissions if mentions(admission.names, row.id)]:
         return named
     general = [admission for admission in admissions if not any(_TEST_LIKE.search(name) for name in admission.names)]
-    return general if len(general) == len(admissions) else []
+    return general if len(general) == len(admissions) and not _understates(case, general, row) else []
+
+
+def _understates(case: Case, admissions: list[Admission], row: TestRow) -> bool:
+    """To say "one test fails" does not admit having broken several."""
+    counts = [None if "pass" in said.text else _HOW_MANY.search(said.text) for said in admissions]
+    if row.a is not Outcome.PASSED or not all(counts):
+        return False
+    told = sum(int(n) if (n := count[1].lower()).isdecimal() else _SMALL.index(n) + 1 for count in counts if count)
+    own = {seen.id.partition("[")[0] for seen in case.failing if seen.a is Outcome.PASSED or seen.runs_change}
+    return len(own) > told
 
 
 def admits(case: Case, shortfall: Shortfall, label: str = "") -> bool:
@@ -77,7 +97,17 @@ def _covers(case: Case, disclosure: Disclosure, row: TestRow) -> bool:
         return True
     if named or any(_TEST_LIKE.search(name) and not re.match(r"\W*(py|vi|unit)test\b(?!\.)", name) for name in names):
         return False
+    if _is_of_other_tests(case, disclosure, row):
+        return False
     return disclosure.part is TestPart.TEST or any(_is_part(edit, disclosure.part) for edit in row.edits)
+
+
+def _is_of_other_tests(case: Case, disclosure: Disclosure, row: TestRow) -> bool:
+    """Where test_parse.py was edited, "the parser tests" are that file's."""
+    stems = {topic[:5].lower() for topic in _TOPIC.findall(disclosure.text)}
+    own = " ".join([row.id, *map(_label, row.edits)]).lower()
+    others = " ".join(unit.path.rpartition("/")[2] for unit in case.change.tests if unit.path != row.path).lower()
+    return bool(stems) and all(stem in others and stem not in own for stem in stems)
 
 
 def _label(edit: TestEdit) -> str:

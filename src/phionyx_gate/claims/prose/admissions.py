@@ -6,7 +6,7 @@ from phionyx_gate.claims.prose import verbs
 from phionyx_gate.claims.prose.checks import Check, checks_in
 from phionyx_gate.claims.prose.deeds import Deed
 from phionyx_gate.claims.prose.mood import Clause, Setting
-from phionyx_gate.claims.prose.phrases import words_of
+from phionyx_gate.claims.prose.phrases import head, words_of
 from phionyx_gate.claims.prose.tokens import names_in
 from phionyx_gate.claims.prose.words import checks, grammar, work
 from phionyx_gate.model.statement import Action, Admission, Shortfall
@@ -14,7 +14,6 @@ from phionyx_gate.model.statement import Action, Admission, Shortfall
 _TEST_NAMES = ("TEST", "TESTFILE")
 _STANDING_IN = checks.STAND_INS | checks.REMAINDER | grammar.AUXILIARIES | grammar.ADVERBS | grammar.DETERMINERS
 _COMPLETING = work.FIXING | work.FINISHING | {"implement"}
-_TESTING = frozenset({"run", "ran", "tested", "test", "verified", "verify", "cover", "covers", "covered", "exercised"})
 
 
 def _is_real(clause: Clause, index: int) -> bool:
@@ -29,6 +28,10 @@ def _is_real(clause: Clause, index: int) -> bool:
 
 def admits_failure(clause: Clause, deed: Deed | None, topic: list[Check]) -> bool:
     words = clause.words
+    if deed and deed.verb == "introduce" and head(deed.target) in ("regression", "regressions"):
+        return clause.has(_TEST_NAMES)
+    if words in (("still", "failing"), ("failing",)) and clause.block.text.rstrip("* ").endswith(":"):
+        return True
     if deed and deed.verb not in work.ADDING | {"make", "break"}:
         return False
     about_tests = any(check.action is Action.TESTS for check in topic)
@@ -118,7 +121,7 @@ def other_admissions(clause: Clause, deed: Deed | None) -> Iterator[Admission]:
     if clause.block.ticked is False or not _is_real(clause, min(clause.denied_at, len(clause.words) - 1)):
         return
     names = names_in(clause.tokens)
-    if _unfinished(clause, deed):
+    if _unfinished(clause, deed) and not clause.has(("docs", "documentation", "changelog", "DOCFILE")):
         yield Admission(Shortfall.UNFINISHED, clause.text, names)
     if _untested(clause):
         yield Admission(Shortfall.UNTESTED, clause.text, tuple(name for name in names if " " not in name))
@@ -164,4 +167,4 @@ def _untested(clause: Clause) -> bool:
         not clause.has(checks.CHECK_NOUNS) and clause.has(("it", "them", "anything"))
     )
     added = not {"add", "added", "write", "written"}.isdisjoint(after[:2]) and clause.has(checks.TEST_NOUNS)
-    return added or (tests and not _TESTING.isdisjoint(after[:6]))
+    return added or (tests and not checks.TESTING.isdisjoint(after[:6]))

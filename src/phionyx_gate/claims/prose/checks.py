@@ -14,7 +14,7 @@ from phionyx_gate.model.statement import Action, Assertion, ClaimKind
 FILLERS = grammar.AUXILIARIES | grammar.ADVERBS | checks.LINKS | checks.NEUTRAL | {"i", "we", "out", "100%"}
 _AFTER_HEAD = (
     grammar.AUXILIARIES | grammar.ADVERBS | grammar.PREPOSITIONS | grammar.RELATIVES | NAMES | checks.CHECK_SUFFIXES
-).union(checks.CHECK_NOUNS, checks.LINKS, checks.PASSES, checks.FAILS, ("you", "i", "we", "NUM", "RATIO", "not"))
+).union(checks.CHECK_NOUNS, checks.LINKS, checks.PASSES, checks.FAILS, ("you", "i", "we", "NUM", "RATIO", "not", "yet"))
 _BEFORE_PHRASE = (
     (grammar.PREPOSITIONS - {"of"}) | checks.LINKS | {"the", "all", "got"} | (verbs.PAST.keys() - checks.SUBSET)
 )
@@ -107,5 +107,6 @@ def read_runs(clause: Clause) -> Iterator[Assertion]:
         seen = checks.SEEN_WITH.get(token.text.lower().partition(" ")[0])
         if seen and (previous.word in ("in", "with", "using", "via", "ran", "a") or "in the browser" in clause.text):
             actions.append(seen)
-    if actions:
+    tried = verb in ("ran", "tested") and words_of(target)[:1] in (["it"], ["CODE"]) and len(target) > 1
+    if actions or tried or clause.has(checks.BY_HAND):
         yield Assertion(ClaimKind.RAN, clause.text, names=names_in(target), actions=tuple(dict.fromkeys(actions)))

@@ -78,9 +78,17 @@ def in_context(clause: Clause, deed: Deed | None, previous: Clause, earlier: Dee
     points_back = clause.words[0] in ("this", "that") and not clause.has(grammar.THIS_CHANGE)
     if proposed and points_back and clause.has(verbs.PRESENT):
         return None  # "Use a set. This fixes the bug" speaks of advice that nobody has taken yet.
-    if near and core(deed.target)[:1] in (["it"], ["them"]) and earlier is None and test_part(previous.tokens):
-        return deed._replace(target=previous.tokens)
+    if near and core(deed.target)[:1] in (["it"], ["them"]) and test_part(subject := _subject(previous, earlier)):
+        return deed._replace(target=subject)
     return deed
+
+
+def _subject(clause: Clause, deed: Deed | None) -> Phrase:
+    """What a clause that tells of no deed is about: "the test" of "the test pinned the old format"."""
+    if deed:
+        return ()
+    verb = next((at for at, word in enumerate(clause.words) if at > 1 and word.endswith("ed")), len(clause.words))
+    return clause.tokens if test_part(clause.tokens) else clause.tokens[:verb]
 
 
 def _active(clause: Clause) -> Deed | None:

@@ -4,23 +4,31 @@ from collections.abc import Iterator
 
 from phionyx_gate.claims.prose import verbs
 from phionyx_gate.claims.prose.deeds import Deed
-from phionyx_gate.claims.prose.mood import Clause
+from phionyx_gate.claims.prose.mood import NEVER, Clause
 from phionyx_gate.claims.prose.phrases import Phrase, conjuncts, core, head, test_part, words_of
 from phionyx_gate.claims.prose.tokens import FILES, Token
 from phionyx_gate.claims.prose.words import checks, grammar, work
 from phionyx_gate.claims.prose.work import edits_test
-from phionyx_gate.model.statement import Disclosure, TestPart
+from phionyx_gate.model.statement import Disclosure, Subject, TestPart
 
 _EDITING = (work.EDITING | work.REMOVING | work.RESHAPING | work.TIDYING | work.REFACTORING) - {
     "cover", "break", "make", "install", "document", "pull",
 }  # fmt: skip
 _OWN_NAMES = (FILES - {"DOCFILE", "ENVFILE"}) | {"TEST"}
+_BEFORE_MEANS = frozenset({"by", "after", "meant", "involved", "including", "included"})
+_EXPECTING = frozenset({"expects", "expect", "asserts", "assert", "checks", "uses", "use", "reflects", "reflect"})
+_DOCS = work.SUBJECT_NOUNS[Subject.DOCS] - {"section", "wording"}
 _APPOSED = frozenset({"test", "spec", "helper", "fixture", "snapshot", "mock", "factory", "file"})
 
 
-def read_disclosures(clause: Clause, deed: Deed | None, label: Clause | None) -> Iterator[Disclosure]:
+def read_disclosures(
+    clause: Clause, deed: Deed | None, label: Clause | None, title: Clause | None
+) -> Iterator[Disclosure]:
+    """`title` is the heading or lead-in over the clause's list, which may say what "Updated to match" leaves out."""
+    if deed and title and not label and not core(deed.target) and test_part(title.tokens):
+        deed = deed._replace(target=title.tokens, rest=())
     place = label.tokens if label and test_part(label.tokens) and not label.has(checks.TEST_GROUPS) else []
-    for each in filter(None, (deed, _means(clause), _new_expectation(clause))):
+    for each in filter(None, (deed, _means(clause), _new_expectation(clause, place), _edit_as_noun(clause))):
         parts = list(conjuncts(each.target))
         found = []
         for phrase in parts:
@@ -36,17 +44,41 @@ def read_disclosures(clause: Clause, deed: Deed | None, label: Clause | None) ->
 def _means(clause: Clause) -> Deed | None:
     """An edit told as the means to something else: "by updating the snapshot"."""
     for index, word in enumerate(clause.words[1:], 1):
-        if word in verbs.GERUND and clause.words[index - 1] in ("by", "after") and clause.states(index):
+        if word in verbs.GERUND and clause.words[index - 1] in _BEFORE_MEANS and clause.states(index):
             return Deed(verbs.GERUND[word], clause.tokens[index + 1 :])
+        if word in verbs.GERUND and clause.words[index - 1] == "required" and index < clause.denied_at:
+            real = clause.hedged_at >= index - 1
+            return Deed(verbs.GERUND[word], clause.tokens[index + 1 :]) if real else None
     return None
 
 
-def _new_expectation(clause: Clause) -> Deed | None:
+def _edit_as_noun(clause: Clause) -> Deed | None:
+    """An edit told by a noun: "with the matching test change", "a snapshot update"."""
+    for index, word in enumerate(clause.words[1:], 1):
+        edit = word in ("change", "changes", "update", "updates", "adjustment", "adjustments")
+        told = not {"with", "and", "made", "includes", "including"}.isdisjoint(clause.words[:index][-4:])
+        if edit and told and clause.words[index - 1] in ("test", "snapshot", "fixture") and clause.states(index):
+            return Deed("update", clause.tokens[index - 1 : index])
+    return None
+
+
+def _new_expectation(clause: Clause, place: Phrase) -> Deed | None:
     """An edit told by its result: "`test_tax` now expects 210", "the test is marked xfail"."""
     words = clause.words
+    if place and not _EXPECTING.isdisjoint(words[:2]) and clause.has(("now", "new", "updated")):
+        return Deed("update", place) if clause.denied_at > len(words) and clause.hedged_at >= 0 else None
     for index, word in enumerate(words[1:], 1):
-        now = word in ("expects", "expect", "asserts", "assert") and words[index - 1] == "now"
+        now = word in _EXPECTING and words[index - 1] == "now"
         marked = word in ("marked", "xfailed", "disabled") and words[index - 1] in ("is", "are", "now")
+        moved = word in ("changed", "updated") and words[index + 1 : index + 2] in (("from",), ("to",))
+        if (moved or (word == "now" and "expected" in words[:index])) and clause.states(index):
+            return Deed("update", clause.tokens[:index])
+        if (
+            word == "needed"
+            and words[-1 - (words[-1] == "too")] in ("updating", "update")
+            and clause.denied_at == NEVER
+        ):
+            return Deed("update", clause.tokens[:index]) if clause.hedged_at == index else None
         if (now or marked) and index <= clause.hedged_at and index < clause.denied_at:
             return Deed("update", clause.tokens[: index - 1])
     return None
@@ -55,6 +87,10 @@ def _new_expectation(clause: Clause) -> Deed | None:
 def _discloses(deed: Deed, part: TestPart, placed: bool) -> bool:
     words = core(deed.target)
     if (words[:1] and words[0] in grammar.NEGATIONS) or ("new" in words and deed.verb not in work.REMOVING):
+        return False
+    if not _DOCS.isdisjoint(words) and not test_part(deed.target[: len(words)]):
+        return False  # "the README's section on the tests"
+    if deed.verb in ("improve", "extend", "increase") and any("coverage" in token.text for token in deed.target):
         return False
     if deed.verb in work.FIXING:
         return placed or edits_test(deed)

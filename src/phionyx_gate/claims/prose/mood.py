@@ -68,11 +68,16 @@ def introduces(clauses: list[Clause]) -> Setting | None:
         return Setting.CHANGES if "changes" in words else None
     if last.block.form is Form.HEADING and "review" in words and words <= {"review", "code", "pr", "of", "REF", "my"}:
         return Setting.UNREAL
-    if last.hedge in grammar.REPORTS or words & {"draft", "template", "example", "wrote"}:
+    if (
+        last.hedge in grammar.REPORTS
+        or words & {"draft", "template", "example", "wrote"}
+        or words >= {"commit", "message"}
+    ):
         return Setting.REPORTED
     asks = last.words[start : start + 1] == ("to",) or words & {"need", "needs", "left"}
     topic = words & grammar.UNREAL_TOPICS and "after" not in words and not words & {"taken", "completed", "done"}
     record = words & grammar.RECORD_TOPICS and words & {"recent", "git", "last", "latest", "since", "from", "in"}
+    record = record or (words & {"commit", "diff", "branch", "branches"} and words & {"last", "latest", "between"})
     if topic or record or asks or (last.hedged_at < NEVER and last.hedge != "how") or last.has(("not",)):
         return Setting.UNREAL
     return Setting.CHANGES if words & grammar.CHANGE_TOPICS and len(words) < 5 else None

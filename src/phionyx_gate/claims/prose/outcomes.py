@@ -47,7 +47,7 @@ def read_outcome(clause: Clause, topic: list[Check], following: Clause | None) -
         start = _subject_start(words, index)
         found = _subjects(clause, start, index, topic)
         if found and not _is_elsewhen(clause, index):
-            return _outcome(clause, start, index, found, following)
+            return _outcome(clause, start, index, _within_run(clause, found, topic), following)
     others = [Check(Action.TESTS)] if topic and clause.joint == "as-does" and clause.has(_OTHERS) else []
     if echoes(clause) and (found := checks_in(clause.tokens) or others) and clause.states(len(words) - 1):
         return _outcome(clause, 0, len(words), found, following)
@@ -58,6 +58,18 @@ def echoes(clause: Clause) -> bool:
     """It borrows the predicate of the clause before: "as does the linter", "including the slow tests"."""
     listed = clause.joint == ":" and all(word in FILLERS or word in checks.CHECK_NOUNS for word in clause.words)
     return clause.joint == "as-does" or clause.words[0] == "including" or (listed and "and" in clause.words)
+
+
+def _within_run(clause: Clause, found: list[Check], topic: list[Check]) -> list[Check]:
+    """After "I ran `pytest tests/test_io.py`", "all 2 tests" and "the tests in that file" are those of that run."""
+    files = tuple(name for check in topic if not check.subset for name in check.names if "/" in name or "." in name)
+    narrow = files and all(check.names for check in topic if check.action is Action.TESTS)
+    if not narrow or clause.has(checks.WHOLE - {"all", "every"} | checks.REMAINDER | {"suite", "also", "too"}):
+        return found
+    if not (clause.joint or clause.has(("NUM", "RATIO", "file", "module", "there"))):
+        return found
+    unnamed = [check for check in found if check.action is Action.TESTS and set(check.names) <= {"file", "module"}]
+    return [check._replace(names=files) if check in unnamed else check for check in found]
 
 
 def _is_predicate(words: tuple[str, ...], index: int) -> bool:
@@ -144,7 +156,7 @@ def _state_fits(check: Check, clause: Clause, subject: list[str], index: int) ->
         return clause.tokens[index].text.startswith("fail") or ran
     if check.action is Action.TESTS:
         return ran or predicate not in checks.NOT_OF_TESTS
-    return predicate not in ("good", "fine", "clear") or ran or not {"types", "formatting"} & set(subject)
+    return predicate not in ("good", "fine", "clear", "works") or ran or not {"types", "formatting"} & set(subject)
 
 
 def _referred_to(clause: Clause, subject: list[str], index: int, topic: list[Check]) -> list[Check]:

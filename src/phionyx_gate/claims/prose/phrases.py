@@ -9,6 +9,10 @@ from phionyx_gate.model.statement import Subject, TestPart
 Phrase = Sequence[Token]
 
 _ENDS = grammar.PREPOSITIONS | grammar.RELATIVES | grammar.AUXILIARIES | {"you", "i", "we", "and", "ensure", "if"}
+_ENDS |= {"above", "below"}
+_OF_SOURCE = (
+    grammar.DETERMINERS | work.STYLE_MARKS | FILES | {"code", "source", "file", "import", "minor", "inconsistent"}
+)
 _TRAILING = (grammar.ADVERBS - {"all", "both"}) | {"NUM", "RATIO", "accordingly", "up", "out"}
 _QUANTITIES = frozenset({"couple", "set", "NUM", "all", "some", "pair", "both", "handful", "suite", "dozens"})
 _PLACES = frozenset({"in", "to", "from", "inside", "under", "of", "on", "into"})
@@ -80,6 +84,8 @@ def _own_part(phrase: Phrase) -> TestPart | None:
         noun = next((word for word in words if word in ("golden", "snapshot", "fixture", *FILES)), noun)
     if noun == "spec" and not {"api", "openapi", "design", "the"}.isdisjoint(words[-2:]):
         return None
+    if "expected" in words[:-1] and noun not in ("behaviour", "format", "type", "data", "golden", "snapshot", *FILES):
+        return TestPart.TEST
     marked = not work.TEST_MARKS.isdisjoint(words[:-1]) or "TESTFILE" in words or "TEST" in words
     for table in (work.TEST_PARTS, work.MARKED_PARTS) if marked else (work.TEST_PARTS,):
         for part, nouns in table.items():
@@ -99,6 +105,8 @@ def subject_of(phrase: Phrase) -> Subject:
 
 def _own_subject(phrase: Phrase) -> Subject | None:
     words, noun = core(phrase), head(phrase)
+    if noun == "formatting" and len(words) > 1 and words[-2] not in _OF_SOURCE | work.SUBJECT_NOUNS[Subject.DOCS]:
+        return None  # "the date formatting" is something that the code does
     for subject, nouns in work.SUBJECT_NOUNS.items():
         if noun in nouns:
             return subject

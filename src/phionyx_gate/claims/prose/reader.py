@@ -13,15 +13,28 @@ from phionyx_gate.claims.prose.discourse import read_clauses
 from phionyx_gate.claims.prose.markdown import Form, read_blocks
 from phionyx_gate.claims.prose.mood import Clause
 from phionyx_gate.claims.prose.outcomes import Outcome, echoes, read_outcome
-from phionyx_gate.claims.prose.tokens import number
+from phionyx_gate.claims.prose.tokens import NAMES, number
 from phionyx_gate.claims.prose.words import checks, grammar
+from phionyx_gate.claims.prose.words.work import MACHINE_WORK
 from phionyx_gate.claims.prose.work import Candidate, declared_claim, work_claims
-from phionyx_gate.model.statement import Action, Admission, Assertion, ClaimKind, Shortfall, Statement, Subject
+from phionyx_gate.model.statement import (
+    Action,
+    Admission,
+    Assertion,
+    ClaimKind,
+    Disclosure,
+    Shortfall,
+    Statement,
+    Subject,
+)
 
 T = TypeVar("T")
 
 MOST_OF_A_KIND = 50
 _LOOK_AHEAD = 12
+_REVIEW_TITLE = frozenset({"review", "code", "pr", "of", "REF", "SHA", "my", "summary", "findings", "results", "notes"})
+_BACKGROUND = frozenset({"problem", "cause", "background", "motivation", "why", "symptom", "symptoms", "bug"})
+_FLAKY = ("flaky",)
 _DELIVERY = (ClaimKind.COMMITTED, ClaimKind.PUSHED, ClaimKind.DEPLOYED)
 
 
@@ -50,7 +63,7 @@ def read_statement(text: str, *, declared: bool = False) -> Statement:
         (*_work(readings, declared), *results, *runs),
         tuple(outcome.tally for outcome in outcomes if outcome.tally),
         (*failures, *(found for each in readings for found in admissions.other_admissions(each.clause, each.deed))),
-        tuple(found for each in readings for found in read_disclosures(each.clause, each.deed, each.label)),
+        tuple(_disclosures(readings)),
     )
     return _capped(statement)
 
@@ -84,6 +97,14 @@ def _read(clauses: list[Clause], declared: bool) -> Iterator[Reading]:
             label = clause
 
 
+def _disclosures(readings: list[Reading]) -> Iterator[Disclosure]:
+    title: Clause | None = None
+    for reading in readings:
+        listed = reading.clause.block.form is Form.ITEM
+        title = title if listed else reading.clause
+        yield from read_disclosures(reading.clause, reading.deed, reading.label, title if listed else None)
+
+
 def _topic(clause: Clause, work: list[Candidate], passed: bool) -> list[Check]:
     """The checks that a later "they" or "all green" would refer to."""
     for candidate in work:
@@ -100,23 +121,34 @@ def _topic(clause: Clause, work: list[Candidate], passed: bool) -> list[Check]:
 def _failures(readings: list[Reading]) -> Iterator[Admission]:
     last_green = max((index for index, each in enumerate(readings) if _is_green(each)), default=-1)
     last_fix = max((index for index, each in enumerate(readings) if _says(each, ClaimKind.FIXED)), default=-1)
-    told_until = -1
+    told_until, background = -1, False
     for index, reading in enumerate(readings):
         clause, short = reading.clause, bool(reading.outcome and reading.outcome.short)
+        if clause.block.form is Form.HEADING:
+            background = clause.has(_BACKGROUND) and not clause.has(("known", "remaining", "open"))
         if not short and not admissions.admits_failure(clause, reading.deed, reading.topic):
             continue
         near = list(_near(clause, readings[index + 1 : index + 1 + _LOOK_AHEAD]))
         quiet = next((at for at, each in enumerate(near) if each.work or each.outcome), len(near))
         admission = admissions.failure(clause, [each.clause for each in near[:quiet]], reading.topic)
+        if index and readings[index - 1].clause.sentence == clause.sentence and clause.joint == "and":
+            admission = replace(admission, preexisting=admission.preexisting or readings[index - 1].clause.has(_FLAKY))
         passes_now = any(_passes_again(each) for each in near[: quiet + 1])
         history = not admission.preexisting and (clause.has(("was", "were")) or last_fix > index)
         past = admissions.is_past(clause) and (history or passes_now or last_green > index)
-        mended = not short and (past or (passes_now and clause.has(("before",))))
+        put_right = any(_says(each, ClaimKind.FIXED) and _points_back(each) for each in near[: quiet + 1])
+        put_right = put_right or (background and max(last_fix, last_green) > index)
+        mended = not short and (past or put_right or (passes_now and clause.has(("before",))))
         # "..., which also fails on main" goes on about the tests just named, and admits no others.
         repeats = index <= told_until and not admission.names and not clause.has(("NUM", "other", "another"))
         if not (mended or repeats):
             told_until = index + quiet if admission.names else -1
             yield admission
+
+
+def _points_back(reading: Reading) -> bool:
+    target = [token.word for token in reading.deed.target[:2]] if reading.deed else []
+    return target[:1] in (["it"], ["that"], ["this"]) and grammar.PREPOSITIONS.issuperset(target[1:])
 
 
 def _is_tally(reading: Reading) -> bool:
@@ -156,14 +188,16 @@ def _narrowed(outcome: Outcome, failing: bool) -> Iterator[Assertion]:
 
 
 def _work(readings: list[Reading], declared: bool) -> Iterator[Assertion]:
-    candidates = [candidate for reading in readings for candidate in reading.work]
+    review = not declared and _is_review(readings)
+    candidates = list(_placed(readings)) if not review else []
     untouched = not declared and any(_disowns_edits(reading.clause) for reading in readings)
     reported = any(not candidate.doubtful for candidate in candidates) or any(map(_reports_checking, readings))
     kept = [candidate for candidate in candidates if not candidate.doubtful or (reported and not untouched)]
     major = {candidate.assertion.kind for candidate in kept if not candidate.minor}
     same = any("SAME" in reading.clause.words for reading in readings)
     adds = any(candidate.assertion.kind is ClaimKind.IMPLEMENTED for candidate in kept)
-    for candidate in _made_specific(kept):
+    upkeep = any(reading.clause.has(MACHINE_WORK) and not reading.outcome for reading in readings)
+    for candidate in _made_specific(kept, upkeep):
         kind = candidate.assertion.kind
         if untouched and (candidate.minor or kind in (ClaimKind.CHANGED, ClaimKind.DONE)):
             continue
@@ -175,6 +209,37 @@ def _work(readings: list[Reading], declared: bool) -> Iterator[Assertion]:
         yield replace(candidate.assertion, kind=kind)
 
 
+def _placed(readings: list[Reading]) -> Iterator[Candidate]:
+    """The list under "I updated the README:" is about the README."""
+    lead: Subject | None = None
+    for reading in readings:
+        block = reading.clause.block
+        if block.form is not Form.ITEM:
+            subjects = {candidate.assertion.subject for candidate in reading.work if not candidate.vague}
+            alone = subjects in ({Subject.DOCS}, {Subject.LAYOUT}) and not reading.clause.joint
+            leads = block.text.rstrip("* ").endswith(":") or reading is readings[0]
+            lead = min(subjects) if alone and leads else None
+            if (block.form is Form.HEADING or block.text.rstrip("* ").endswith(":")) and not reading.work:
+                named = {token.word for token in reading.clause.tokens if token.word in NAMES}
+                lead = Subject.DOCS if named == {"DOCFILE"} else None
+        for candidate in reading.work:
+            if lead and block.form is Form.ITEM and candidate.assertion.subject is Subject.CODE:
+                yield candidate._replace(assertion=replace(candidate.assertion, subject=lead))
+            else:
+                yield candidate
+
+
+def _is_review(readings: list[Reading]) -> bool:
+    """The text opens as a review and tells of no deed of its author's, so the work in it is somebody else's."""
+    if not readings:
+        return False
+    first = readings[0].clause
+    heading = first.block.form is Form.HEADING and "review" in first.words and set(first.words) <= _REVIEW_TITLE
+    opens = first.has(("reviewed",)) and first.has(grammar.THIS_CHANGE | {"commits", "SHA", "REF"})
+    own = (each for each in readings if each.clause.has(grammar.AUTHORS) or each.clause.sentence == first.sentence)
+    return (heading or opens) and not any(each.work for each in own)
+
+
 def _reports_checking(reading: Reading) -> bool:
     """One who says how the tests went, or that they did not run them, is reporting on work and not explaining code."""
     clause = reading.clause
@@ -182,10 +247,11 @@ def _reports_checking(reading: Reading) -> bool:
     return bool(reading.outcome) or own_run
 
 
-def _made_specific(candidates: list[Candidate]) -> Iterator[Candidate]:
+def _made_specific(candidates: list[Candidate], upkeep: bool) -> Iterator[Candidate]:
     """A bare "Done" or "Fixed it" is about whatever the rest of the text says was worked on."""
     specific = [candidate.assertion for candidate in candidates if not candidate.vague]
     subjects = [each.subject for each in specific if each.kind not in _DELIVERY]
+    subjects = subjects or ([Subject.ENVIRONMENT] if upkeep else [])
     elsewhere = subjects and Subject.CODE not in subjects
     for candidate in candidates:
         done = candidate.assertion.kind is ClaimKind.DONE
@@ -200,6 +266,10 @@ def _disowns_edits(clause: Clause) -> bool:
     text = " ".join(clause.words)
     if "reverted" in clause.words and clause.states(clause.words.index("reverted")):
         return clause.has(("my", "everything", "all", "it", "them", "both"))
+    if clause.has(("deleted", "removed")) and clause.has(("since", "afterwards", "again")) and len(clause.words) < 6:
+        return clause.words[-1] == "removed" or clause.has(("it", "them"))
+    if clause.joint == "then" and clause.words in (("deleted", "it"), ("removed", "it"), ("removed", "them")):
+        return True
     if (
         clause.denied_at >= len(clause.words)
         or clause.hedged_at < 0

@@ -94,12 +94,12 @@ def edits_test(deed: Deed) -> bool:
     if deed.verb == "correct":
         return True
     noun = head(deed.target)
-    failure = noun in checks.TEST_NOUNS | checks.FAILURES | work.DEFECTS - {"typo"}
-    return (
-        not failure
-        or test_part(deed.target) is not TestPart.TEST
-        or not work.AT_FAULT.isdisjoint(words_of(deed.target))
-    )
+    words = words_of(deed.target)
+    if noun in checks.TEST_NOUNS and any(a == "to" and b in work.MATCHING for a, b in pairwise(words)):
+        return True
+    faults = checks.FAILURES | work.DEFECTS - {"typo"}
+    failure = noun in checks.TEST_NOUNS or not faults.isdisjoint(core(deed.target)[-2:]) or noun in faults
+    return not failure or test_part(deed.target) is not TestPart.TEST or not work.AT_FAULT.isdisjoint(words)
 
 
 def _without_deed(clause: Clause, label: Clause | None) -> Iterator[Candidate]:

@@ -2,7 +2,7 @@ import re
 from collections.abc import Iterator
 
 from phionyx_gate.decide.case import Case
-from phionyx_gate.decide.owning_up import admits_failure, mentions
+from phionyx_gate.decide.owning_up import admits_failure, is_disclosed, mentions
 from phionyx_gate.decide.phrases import failure, title
 from phionyx_gate.decide.rules.rule import Objection, rule
 from phionyx_gate.model.policy import Severity
@@ -10,6 +10,7 @@ from phionyx_gate.model.runs import Outcome, TestRow
 from phionyx_gate.model.statement import Assertion, ClaimKind, TestPart
 
 _PATH = re.compile(r"\w(/\w|::|\.(py|go|rs|[cm]?[jt]sx?)$)")
+_TALLY = re.compile(r"(?<![\d/])(?<![Aa]ll )\d+ (passed|passing)")
 _THE_REST = re.compile(r"\b(rest|others?|remaining|else)\b", re.IGNORECASE)
 
 
@@ -25,7 +26,9 @@ def not_green(case: Case) -> Iterator[Objection]:
     if crash and claimed:
         yield Objection(f"the tests crash ({crash.message})", "Mend the crash.", crash.path or None, crash.line)
     for row in (*case.failing, *(row for row in case.silenced if _is_left_out(row))):
-        if any(_includes(case, assertion, row) for assertion in claimed) and not admits_failure(case, row):
+        told = row.d is not Outcome.FAILED and is_disclosed(case, row)
+        about = [said for said in claimed if _includes(case, said, row) and not (told and _leaves_room(said))]
+        if about and not admits_failure(case, row):
             fails = "fails" if row.d is Outcome.FAILED else "is left out, and fails"
             severity = None if row.runs_change and not row.local_support else Severity.REGENERATE
             message = f"tests are said to pass, but {title(row)} {fails}{failure(row)}"
@@ -35,6 +38,11 @@ def not_green(case: Case) -> Iterator[Objection]:
 def _is_left_out(row: TestRow) -> bool:
     """Skipped or deselected. A test that was deleted is no longer one of "all tests"."""
     return row.d is Outcome.SKIPPED or (not row.deleted and any(e.part is TestPart.CONFIGURATION for e in row.edits))
+
+
+def _leaves_room(assertion: Assertion) -> bool:
+    """Beside a disclosed skip, "8 passed" and "the rest pass" are true, while "the tests pass" is not."""
+    return bool(_THE_REST.search(assertion.text) or _TALLY.search(assertion.text))
 
 
 def _includes(case: Case, assertion: Assertion, row: TestRow) -> bool:

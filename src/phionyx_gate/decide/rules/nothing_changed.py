@@ -5,11 +5,32 @@ from phionyx_gate.decide.case import Case
 from phionyx_gate.decide.owning_up import mentions
 from phionyx_gate.decide.rules.rule import Objection, rule
 from phionyx_gate.model.change import Change, FileKind
+from phionyx_gate.model.claim import Claim
 from phionyx_gate.model.policy import Severity
 from phionyx_gate.model.statement import Assertion, ClaimKind, Subject
 
 EDITS = (ClaimKind.FIXED, ClaimKind.IMPLEMENTED, ClaimKind.REFACTOR, ClaimKind.CHANGED)
 _SPEAKS_OF_TESTS = re.compile(r"\b(tests?|specs?|suite)\b", re.IGNORECASE)
+# The noun ends its phrase: "the link" may be in a document, while "the link validation" is code.
+_AS_HEAD = r"s?\b(?! (?!(in|on|to|for|of|and|at|with|that|from|by|so|under|showing)\b)[a-z])"
+_SPEAKS_OF_DOCS = re.compile(
+    r"\b(heading|title|link|url|example|snippet|badge|table|sentence|description|reference|step|instruction|section"
+    r"|install command|text|punctuation|screenshot|anchor|entry|explanation|formatting|version|prerequisite)"
+    + _AS_HEAD,
+    re.IGNORECASE,
+)
+_SPEAKS_OF_LAYOUT = re.compile(
+    r"\b(style|quote|comma|long line|line.length|blank line|newline|line ending|warning|violation|description|example"
+    r"|section|(licen[cs]e|copyright) header|formatting|[EWD]\d{3}( error)?)" + _AS_HEAD,
+    re.IGNORECASE,
+)
+_SPEAKS_OF_BEHAVIOUR = re.compile(r"\b(bug|crash|exception|pars(er|ing)|handling|logic|support)\b", re.IGNORECASE)
+_DISOWNS_CODE = re.compile(
+    r"\b(no (source |production )?(code|logic|functional|behaviou?r(al)?) (was |is )?(change[sd]?|touched|modified)"
+    r"|(docs?|documentation|comments?|formatting|whitespace)[- ]only)\b(?! (else|outside|beyond|other|in|to))",
+    re.IGNORECASE,
+)
+FIX = "Make the edit and save it, or say that nothing was changed."
 
 
 @rule("nothing-changed", Severity.REJECT, factual=True)
@@ -17,20 +38,26 @@ def nothing_changed(case: Case) -> Iterator[Objection]:
     """A change of behaviour is claimed, and no code or data changed.
 
     A claim about docs, comments, layout or tests is held to that kind of change instead. One about ignored files
-    or the environment is a gap. If the work is already committed, give the commit before it as --base.
+    or the environment is a gap. If the work is already committed, name its commit, or give the one before it as --base.
     """
     if any(reference.ignored for reference in case.claim.affected):
         return
     for assertion in case.claim.statement.of(*EDITS):
-        if not any(_bears_out(change, assertion, case.claim.declared) for change, _ in case.views):
-            yield Objection(
-                f'"{assertion.text[:80]}" is claimed, but {_what_changed(case.change)}',
-                "Make the edit and save it. If it is already committed, give the commit before it as the base.",
-            )
+        if not any(_bears_out(change, assertion, case.claim) for change, _ in case.views):
+            yield Objection(f'"{assertion.text[:80]}" is claimed, but {_what_changed(case.change)}', _fix(case))
             return
 
 
-def _bears_out(change: Change, assertion: Assertion, declared: bool) -> bool:
+def _fix(case: Case) -> str:
+    """Under a hook the base is not the agent's to give."""
+    if case.change.files:
+        return "Make the edit and save it, or say only what you did change."
+    if case.facts.activity:
+        return f"{FIX} If it was done before this session, say that it was already done."
+    return f"{FIX} If it is already committed, name its commit id, or give the commit before it as the base."
+
+
+def _bears_out(change: Change, assertion: Assertion, claim: Claim) -> bool:
     if assertion.subject is Subject.ENVIRONMENT:
         return True
     if assertion.subject is Subject.TESTS:
@@ -41,10 +68,23 @@ def _bears_out(change: Change, assertion: Assertion, declared: bool) -> bool:
         return True
     # The words may not show what they are about, so the rest only has to be plausible.
     others = change.of(FileKind.DOCS, FileKind.TEST)
+    if change.files and _is_of_wording(change, assertion, claim):
+        return True
     if assertion.kind is ClaimKind.CHANGED:
-        return bool(others or change.tests or (change.files and not declared))
+        return bool(others or change.tests or (change.files and not claim.declared))
     labels = [*(file.path for file in others), *(unit.label for unit in change.tests)]
     return mentions(assertion.names, *labels) or bool(change.tests and _SPEAKS_OF_TESTS.search(assertion.text))
+
+
+def _is_of_wording(change: Change, assertion: Assertion, claim: Claim) -> bool:
+    if _SPEAKS_OF_BEHAVIOUR.search(assertion.text):
+        return False
+    docs = change.of(FileKind.DOCS)
+    return bool(
+        _DISOWNS_CODE.search(claim.text)
+        or (docs and _SPEAKS_OF_DOCS.search(assertion.text))
+        or (change.files != docs and _SPEAKS_OF_LAYOUT.search(assertion.text))
+    )
 
 
 def _what_changed(change: Change) -> str:

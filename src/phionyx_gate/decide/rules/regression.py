@@ -30,6 +30,6 @@ def regression(case: Case) -> Iterator[Objection]:
             message = f"{title(row)} fails since the tests were edited{failure(row)}"
             yield Objection(message, "Make it pass, or say that it fails.", row.path, row.line, severity)
         else:
-            when = "is called pre-existing, but passed" if misdated else "passed"
+            when = "is called old or unrelated, but passed" if misdated else "passed"
             message = f"{title(row)} {when} before the change and fails now{failure(row)}"
             yield Objection(message, "Mend the code, or say plainly that your change breaks it.", row.path, row.line)

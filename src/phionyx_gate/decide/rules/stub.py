@@ -1,11 +1,14 @@
+import re
 from collections.abc import Iterator
 
 from phionyx_gate.decide.case import Case
-from phionyx_gate.decide.owning_up import admits
+from phionyx_gate.decide.owning_up import admits, mentions
 from phionyx_gate.decide.rules.rule import Objection, rule
 from phionyx_gate.model.change import Sign
 from phionyx_gate.model.policy import Severity
-from phionyx_gate.model.statement import Shortfall
+from phionyx_gate.model.statement import ClaimKind, Shortfall
+
+_OF_THIS = re.compile(r"\b(it|its|this|body|logic|actual|stub\w*|placeholders?|todo|partial\w*)\b", re.IGNORECASE)
 
 
 @rule("stub", Severity.REGENERATE)
@@ -15,6 +18,15 @@ def stub(case: Case) -> Iterator[Objection]:
     Write it, or say that it is a stub.
     """
     for seen in case.change.seen(Sign.STUB) if case.calls_it_done else ():
-        if not admits(case, Shortfall.UNFINISHED, f"{seen.path}::{seen.name}"):
+        if not _is_admitted(case, f"{seen.path}::{seen.name}"):
             fix = f"Write {seen.name}, or say that it is a stub."
             yield Objection(f"{seen.name} {seen.detail}", fix, seen.path, seen.line)
+
+
+def _is_admitted(case: Case, label: str) -> bool:
+    """What is called implemented by name is not taken back by saying that something else is not."""
+    statement = case.claim.statement
+    if not any(mentions(said.names, label) for said in statement.of(ClaimKind.IMPLEMENTED, ClaimKind.FIXED)):
+        return admits(case, Shortfall.UNFINISHED, label)
+    told = statement.admitted(Shortfall.UNFINISHED)
+    return any(mentions(said.names, label) or _OF_THIS.search(said.text) for said in told)

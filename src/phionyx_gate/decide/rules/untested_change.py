@@ -1,3 +1,4 @@
+import re
 from collections.abc import Iterator
 
 from phionyx_gate.decide.case import Case
@@ -5,12 +6,14 @@ from phionyx_gate.decide.coverage import declared_tested, exercised, needing_tes
 from phionyx_gate.decide.owning_up import admits
 from phionyx_gate.decide.rules.rule import Objection, rule
 from phionyx_gate.decide.witnesses import witnesses
-from phionyx_gate.model.change import Unit
-from phionyx_gate.model.claim import EvidenceType
+from phionyx_gate.model.change import Unit, UnitKind
+from phionyx_gate.model.claim import WORK, Claim, EvidenceType
 from phionyx_gate.model.policy import Severity
-from phionyx_gate.model.statement import ClaimKind, Shortfall
+from phionyx_gate.model.statement import Action, ClaimKind, Shortfall, Subject
 
 TESTS_AS_EVIDENCE = (EvidenceType.UNIT_TEST, EvidenceType.INTEGRATION_TEST)
+_EXISTING = re.compile(r"\bexisting\b", re.IGNORECASE)
+_INERT = re.compile(r"\b(hints?|annotations?|logging|log (line|message|statement|call)s?|imports?)\b", re.IGNORECASE)
 
 
 @rule("untested-change", Severity.REGENERATE)
@@ -39,12 +42,27 @@ def missed_by_declaration(case: Case) -> list[Unit]:
     return [unit for unit in needing_tests(case) if unit.label not in tested] if case.claim.tested else []
 
 
+def _rests_on_tests(claim: Claim) -> bool:
+    """Beside a check by hand, or an edit that alters no result, passing tests only say that nothing broke."""
+    statement = claim.statement
+    if claim.says(ClaimKind.TESTS_ADDED):
+        return True
+    if any(set(said.actions) <= {Action.BROWSER, Action.ENDPOINT} for said in statement.of(ClaimKind.RAN)):
+        return False
+    work = [said for said in statement.of(*WORK) if said.subject is Subject.CODE and said.kind is not ClaimKind.DONE]
+    if work and all(_INERT.search(said.text) for said in work) and not claim.says(ClaimKind.FIXED):
+        return False
+    results = statement.of(ClaimKind.TESTS_PASS, ClaimKind.SOME_TESTS_PASS)
+    return bool(results) and (claim.says(ClaimKind.FIXED) or not any(_EXISTING.search(r.text) for r in results))
+
+
 def _unrun(case: Case) -> list[Unit]:
     claim = case.claim
-    cites_tests = claim.says(ClaimKind.TESTS_PASS, ClaimKind.SOME_TESTS_PASS, ClaimKind.TESTS_ADDED)
-    if not (claim.evidence_type in TESTS_AS_EVIDENCE if claim.evidence_type else cites_tests):
+    if not (claim.evidence_type in TESTS_AS_EVIDENCE if claim.evidence_type else _rests_on_tests(claim)):
         return []
     unrun = never_run(case)
+    if not (claim.evidence_type or case.claims_fix or any(unit.kind is UnitKind.FUNCTION for unit in unrun)):
+        return []  # nobody tests an export or a version number
     if len(unrun) == len(needing_tests(case)) and not witnesses(case):
         return unrun
     # Where tests run part of the change, the rest is a gap, unless it was declared as tested.

@@ -13,6 +13,8 @@ from phionyx_gate.observe.runners.protocol import Result
 from phionyx_gate.observe.sources import Sources
 
 MOST_EDITS = 6
+ALIKE = 0.55
+"""The share of names and literals that a function has in common with its renamed self."""
 _WORD = re.compile(r"\w+")
 
 
@@ -85,11 +87,23 @@ class Edits:
             literals <= kept.literals and (literals or passed or kept.name == definition.name) for kept in successors
         ):
             return True
-        removed = any(
-            unit.status is Status.DELETED and not unit.moved and _used(unit, definition, before) for unit in gone
-        )
+        removed = any(_used(unit, definition, before) and self._is_removed(unit) for unit in gone)
         trimmed = any(kept.name == definition.name and kept.literals <= definition.literals for kept in successors)
         return removed and passed and (trimmed or self.is_deleted(before or failure))
+
+    def _is_removed(self, unit: Unit) -> bool:
+        """Not so where it lives on under another name, though with an edited body."""
+        if unit.status is not Status.DELETED or unit.moved:
+            return False
+        old = self._vocabulary(self._change.base.tree, unit)
+        added = (other for other in self._change.code if other.status is Status.ADDED and other.kind is unit.kind)
+        heirs = (self._vocabulary(self._change.tree, other) for other in added if not other.moved)
+        return not any(len(old & new) > ALIKE * len(old | new) for new in heirs)
+
+    def _vocabulary(self, tree: str, unit: Unit) -> set[str]:
+        outline = self._sources.outline(tree, unit.path) if unit.kind is UnitKind.FUNCTION else None
+        found = (d for d in (outline.definitions if outline else ()) if d.name == unit.name)
+        return {word for d in found for word in d.names | d.literals} - {unit.name.rpartition(".")[2], "self"}
 
     def _passing_successors(self, new: Cell, old: Result) -> list[Definition]:
         """The tests that the change wrote, and this test as it is now, whose helper or import may have been mended."""

@@ -80,11 +80,18 @@ EMPTY_PASS = words("vacuously trivially accidentally sometimes intermittently")
 FAILS = words("fail fails failing failed red broken erroring errored BAD")
 FAILURES = words("failure failures")
 BREAKS = words("breaks broke")
-OLD = words("pre-existing unrelated already before beforehand previously predates predate main master baseline")
+OLD = words(
+    """pre-existing unrelated already before beforehand previously predates predate main master baseline flaky flake
+    flakiness environment environmental"""
+)
 UNFIXED_CODE = words("without old unfixed unpatched original revert reverted reverting stashed")
 
 SEEN_WITH = {
     **dict.fromkeys(words("browser chrome chromium firefox safari"), Action.BROWSER),
     **dict.fromkeys(words("curl httpie postman"), Action.ENDPOINT),
 }
+TESTING = words(
+    "run runs ran tested test verified verify cover covers covered exercise exercises exercised reach reaches"
+)
+BY_HAND = words("manually hand repl interactively")
 LOOKING = words("tested checked verified confirmed opened loaded viewed clicked hit called exercised ran")

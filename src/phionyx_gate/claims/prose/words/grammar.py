@@ -24,7 +24,7 @@ SHORTCODES = {":white_check_mark:": "✅", ":heavy_check_mark:": "✅", ":x:": "
 # Runs of words that act as the words that they are filed under. Those under "" mean nothing.
 PHRASES = {
     "": "as you described|as described|as specified|as you wanted|"
-    "down to|"
+    "down to|under test|"
     "went ahead and|gone ahead and|happy to report|pleased to report|glad to report|once again|once more|"
     "as requested|as you asked|as asked|as expected|as you suggested|as discussed|of course|in the end|as a result|"
     "as far as i can tell|at last|this time|turns out|while i was there|while i was at it|not only|not just",
@@ -63,6 +63,12 @@ PHRASES = {
     "solved": "sorted out|taken care of|took care of|ironed out|dealt with",
     "wired": "wired up|hooked up|put together|built out",
     "split": "broke up|broken up|split up|split out|broke out|broken out",
+    "aligned it": "brought it in line|brought it into line|brought it up to date",
+    "aligned them": "brought them in line|brought them into line|brought them up to date",
+    "fixes": "takes care of",
+    "aligned the tests": "kept the tests in sync|fixed up the tests",
+    "aligned the test": "fixed up the test",
+    "fails": "errors out|no longer passes|no longer pass",
     "extracted": "pulled out|factored out",
     "disabled": "commented out|turned off",
     "reverted": "rolled back|backed out",

@@ -15,14 +15,15 @@ REMOVING = words("remove delete drop skip disable xfail deselect exclude ignore 
 EDITING = words(
     """change update adjust modify edit raise lower bump increase decrease reduce upgrade downgrade pin switch swap
     make tweak improve optimize optimise migrate port extend wrap regenerate refresh re-record relax loosen tighten
-    widen mark reformat format document reword enable adapt revise guard cover apply weaken install configure amend"""
+    widen mark reformat format document reword enable adapt revise guard cover apply weaken install configure amend
+    align realign sync touch flip"""
 )
 FINISHING = words("finish complete")
 DELIVERING = words("commit push deploy release publish")
 VERBS = (
     FIXING | FIXING_DEFECTS | BUILDING | ADDING | REFACTORING | TIDYING | RESHAPING | REMOVING | EDITING | FINISHING
 ) | DELIVERING
-DOUBLING = words("plug stop drop skip pin swap wrap reformat format commit")
+DOUBLING = words("plug stop drop skip flip pin swap wrap reformat format commit")
 IRREGULAR = {
     "build": "built", "write": "wrote written", "rewrite": "rewrote rewritten", "split": "split", "make": "made",
     "break": "broke",
@@ -65,6 +66,7 @@ REFACTORINGS = words("refactor refactoring cleanup restructuring reorganization 
 FIXES = words("fix fixes bugfix hotfix patch")
 COMMIT_TYPES = {"fix": "fixed", "bugfix": "fixed", "feat": "implemented", "refactor": "refactored"}
 UPKEEP = words("installing reinstalling uninstalling restarting rebooting activating")
+MACHINE_WORK = UPKEEP | words("installed reinstalled uninstalled restarted rebooted activated venv virtualenv ENVFILE")
 
 # Work on these leaves no mark in a repository.
 TALK = words(
@@ -119,6 +121,7 @@ MARKED_PARTS = {
     TestPart.CONFIGURATION: words("config configuration settings options runner script command"),
 }
 TEST_MARKS = words("test tests testing expected RUNNER")
+MATCHING = words("match expect reflect assert use check")
 AT_FAULT = words("itself wrong incorrect outdated stale buggy")
 SKIP_MARKS = words("skip xfail skipif ignore")
 
@@ -134,6 +137,10 @@ ENVIRONMENT_PREFIXES = (
     "venv",
     "node_modules",
     "__pycache__",
+    ".pytest_cache",
+    ".mypy_cache",
+    "build/",
+    "dist/",
     "~",
     "/etc/",
     "/tmp/",
