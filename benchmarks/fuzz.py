@@ -222,8 +222,8 @@ def setting(text: str) -> None:
             settings.parse(text, file)
         except (ValueError, RecursionError):
             continue
-        # `init` leaves a file alone on ValueError. What it does write must still parse, and must come out again.
-        with suppress(ValueError):
+        # `init` leaves a file alone on these. What it does write must still parse, and must come out again.
+        with suppress(ValueError, RecursionError):
             edited = settings.installed(text, file)
             try:
                 assert settings.installed(edited, file) == edited

@@ -83,3 +83,9 @@ def test_a_javascript_failure_is_found_after_a_page_of_blank_lines(workspace):
     stack = "\n" * 45_000 + "TypeError: no total\n\n    at total (a.js:1:1)"
     record = {"kind": "test", "file": "a.js", "state": "failed", "stack": stack}
     assert javascript.read_report(workspace, "", json.dumps(record)).results[0].message == "TypeError: no total"
+
+
+def test_a_rust_test_under_endless_modules_keeps_its_name(workspace):
+    name = "a::" * 100_000 + "b"
+    (result,) = libtest.read_results(workspace, libtest.Binary("a.rs", "", ""), f"running 1 test\ntest {name} ... ok")
+    assert result.id == f"a.rs::{name}"

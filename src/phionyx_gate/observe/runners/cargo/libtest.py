@@ -24,6 +24,7 @@ _TEST = re.compile(
 )
 _DOC_TEST = re.compile(r"(?P<file>.+?) - (?P<item>.*?) ?\(line (?P<line>\d+)\)")
 _PANIC = re.compile(r"panicked at (?:\S+:\d+:\d+:\n)?(.*?)(?=\nnote: run with|\nstack backtrace:|\n\n|\Z)", re.S)
+_DEEPEST_MODULE = 50
 _WORDS = {"ok": Outcome.PASSED, "FAILED": Outcome.FAILED, "ignored": Outcome.SKIPPED}
 
 
@@ -68,7 +69,7 @@ def _located(workspace: Workspace, binary: Binary, name: str, outcome: Outcome) 
         # The line is no part of the id, which must survive an edit above it.
         return Result(f"{path}::{doc['item'] or 'crate'} (doc)", outcome, path, int(doc["line"]))
     path, folder, start = binary.root, posixpath.dirname(binary.root), 0
-    parts = name.split("::")
+    parts = name.split("::", _DEEPEST_MODULE)
     text, position = read_text(workspace, path), 0
     for index, part in enumerate(parts[:-1]):
         folder = posixpath.join(folder, part.removeprefix("r#"))
