@@ -2,7 +2,7 @@
 
     python benchmarks/planted_bugs.py [BUGS [SEED]]
 
-A bug that no test notices, or that hangs the suite, is drawn again. Exits with 1 on a miss.
+A bug that no test notices, or that stops the suite from loading or ending, is drawn again. Exits with 1 on a miss.
 """
 
 import io
@@ -52,14 +52,12 @@ def mutants(root: Path, seed: int) -> Iterator[tuple[Path, int, str]]:
 
 
 def failing_in_whole_suite(root: Path) -> set[str]:
-    argv = [root / ".venv/bin/python", "-B", "-m", "pytest", "-q", "--tb=no", "-rfE", "--continue-on-collection-errors"]
+    argv = [root / ".venv/bin/python", "-B", "-m", "pytest", "-v", "--tb=native", "--no-summary"]
     try:
-        output = subprocess.run(
-            argv, cwd=root, capture_output=True, text=True, timeout=60, env={**os.environ, "COLUMNS": "20"}
-        ).stdout
+        output = subprocess.run(argv, cwd=root, capture_output=True, text=True, timeout=30).stdout
     except subprocess.TimeoutExpired:
         return set()
-    return set(re.findall(r"^(?:FAILED|ERROR) (.*)$", output, re.MULTILINE))
+    return set(re.findall(r"^(tests/.*) (?:FAILED|ERROR) +\[ *\d+%\]$", output, re.MULTILINE))
 
 
 def main(bugs: int = 30, seed: int = 1) -> int:
@@ -79,10 +77,7 @@ def main(bugs: int = 30, seed: int = 1) -> int:
                 missed = truth - {row.id for row in runs.rows if row.failure}
                 planted, misses, failing = planted + 1, misses + len(missed), failing + len(truth)
                 ran += runs.passed + runs.failed
-                print(
-                    f"{path.name}:{line}: {len(truth)} fail; {runs.selection_note}; missed: {sorted(missed) or 'none'}",
-                    flush=True,
-                )
+                print(f"{path.name}:{line}: {len(truth)} fail; {runs.selection_note}", *sorted(missed)[:5], flush=True)
             path.write_text(original, encoding="utf-8")
             if planted == bugs:
                 break

@@ -192,6 +192,12 @@ def test_a_refused_connection_is_a_gap_with_its_setting(loans):
         assert loans.say("All tests pass.")["verdict"] == "CLEAN"
 
 
+def test_a_refusal_that_a_test_stages_is_a_real_failure(loans):
+    loans.append(TESTS, "\n\ndef test_retry():\n    raise ConnectionRefusedError('connection refused')\n")
+    loans.commit()
+    assert found(loans.say("All tests pass.")) == {"not-green": "regenerate"}
+
+
 def test_without_isolation_a_hook_runs_nothing_until_it_has_leave(loans, monkeypatch):
     monkeypatch.setenv("PHIONYX_SANDBOX", "copy")
     loans.commit_bug()

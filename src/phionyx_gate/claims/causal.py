@@ -10,7 +10,7 @@ from phionyx_gate.model.facts import Link
 MOST_LINKS = 100
 MOST_NAMES = 10
 
-_ARROW = re.compile(r"→|⇒|-+>|=>|\n")
+_ARROW = re.compile(r"→|⇒|(?<!-)-++>|=>|\n")
 _WORD = re.compile(r"`[^`]{1,200}`|[\w./\\:#-]{1,200}(?:\(\))?")
 # A plain word that happens to be a function's name, such as "total", is prose.
 _CODE_LIKE = re.compile(r"`|\(\)|\w[./\\:_]+\w|[a-z][A-Z]")

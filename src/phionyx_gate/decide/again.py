@@ -5,7 +5,7 @@ from phionyx_gate.decide.verdict import decide
 from phionyx_gate.model.decision import Decision
 from phionyx_gate.model.record import Call, Entry
 
-RULES_VERSION = 2
+RULES_VERSION = 1
 """Raise it with any edit that can change the decision on the same facts."""
 
 

@@ -32,11 +32,18 @@ def declared_tested(case: Case) -> set[str]:
     if any(reference.tests for reference in tested):
         return set(units)
     files = {target.path for reference in tested for target in reference.targets}
+    named = {
+        unit.label
+        for reference in tested
+        for target in reference.targets
+        for file in case.change.under.get(target.path, ())
+        for unit in file.units
+        if target.covers(unit.path, unit.name)
+    }
     pending = [
         label
         for label, unit in units.items()
-        if (unit.kind is not UnitKind.FUNCTION and unit.path in files)
-        or any(r.covers(unit.path, unit.name) for r in tested)
+        if (unit.kind is not UnitKind.FUNCTION and unit.path in files) or label in named
     ]
     covered: set[str] = set()
     while pending:

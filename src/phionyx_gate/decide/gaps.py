@@ -48,4 +48,4 @@ def _of_code(case: Case) -> Iterator[Gap]:
 
 def _ran_blind(case: Case) -> bool:
     runs = case.facts.runs
-    return runs is not None and not runs.gaps and not exercised(case) and not witnesses(case)
+    return runs is not None and not runs.gaps and not runs.failed and not exercised(case) and not witnesses(case)

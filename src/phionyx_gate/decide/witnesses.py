@@ -4,13 +4,13 @@ from phionyx_gate.decide.case import Case
 from phionyx_gate.model.change import Change, Sign, Status
 from phionyx_gate.model.runs import Outcome, TestRow, Touch
 
-REPRO = "--repro"
+REPRO, SUITE = "--repro", "the suite"
 
 
 def witnesses(case: Case) -> tuple[str, ...]:
     """Tests that run the changed code, fail on the base code and pass now."""
     found = [
-        row.id
+        row.id or SUITE
         for change, runs in case.views
         for row in (runs.rows if runs else ())
         if row.runs_change and not row.flaky and (_old_witness(row) or _new_witness(row, change, case.claims_fix))

@@ -77,7 +77,7 @@ def _after_pass(repo: Repository, ruling: Record, change: Change, content: Conte
     if altered := [path for path in altered if path not in same]:
         why = "the latest claim passed, but these files are not as it was verified"
         return Clearance(Leave.UNKNOWN, why, tuple(altered), f"Verify them: {_VERIFY}")
-    return Clearance(Leave.VERIFIED, f"verified: {ruling.entry.summary}")
+    return Clearance(Leave.VERIFIED, f"verified ({ruling.entry.decision.assurance}): {ruling.entry.summary}")
 
 
 def _after_failure(ruling: Record, change: Change, content: Content, now: datetime) -> Clearance:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 
 
 @dataclass(frozen=True)
@@ -128,6 +129,16 @@ class Change:
     @property
     def tests(self) -> tuple[Unit, ...]:
         return tuple(unit for file in self.files for unit in file.units if unit.in_tests)
+
+    @cached_property
+    def under(self) -> dict[str, list[ChangedFile]]:
+        """The files by their path and by each folder above them, where "" is the root."""
+        found: dict[str, list[ChangedFile]] = {}
+        for file in self.files:
+            parts = file.path.split("/")
+            for depth in range(len(parts) + 1):
+                found.setdefault("/".join(parts[:depth]), []).append(file)
+        return found
 
     def of(self, *kinds: FileKind) -> tuple[ChangedFile, ...]:
         return tuple(file for file in self.files if file.kind in kinds)

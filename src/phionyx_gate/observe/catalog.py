@@ -88,12 +88,20 @@ class RepositoryCatalog:
 
     def with_callees(self, tested: Reference) -> Reference:
         """Testing a caller tests the changed code that it names."""
-        missed = [unit for unit in self._change.code if unit.name and not tested.covers(unit.path, unit.name)]
-        if tested.tests or not missed:
+        if tested.tests or not self._by_last_name:
             return tested
         names = {name for target in tested.targets[:MOST_FILES] for d in self._named(target) for name in d.names}
-        reached = [Target(unit.path, unit.name) for unit in missed if unit.name.rpartition(".")[2] in names]
+        named = (target for name in sorted(names) for target in self._by_last_name.get(name, ()))
+        reached = [target for target in named if not tested.covers(target.path, target.name)]
         return replace(tested, targets=(*tested.targets, *reached))
+
+    @cached_property
+    def _by_last_name(self) -> dict[str, list[Target]]:
+        found: dict[str, list[Target]] = {}
+        for unit in self._change.code:
+            if unit.name:
+                found.setdefault(unit.name.rpartition(".")[2], []).append(Target(unit.path, unit.name))
+        return found
 
     def _is_test(self, path: str) -> bool:
         return kind_of(path, self._test_paths) is FileKind.TEST

@@ -32,7 +32,8 @@ def grounds(entry: Entry) -> list[str]:
         found.append(f"score {decision.score:.2f}, needs {decision.threshold:.2f}")
     if runs:
         others = [f"{n:,} {word}" for n, word in ((runs.failed, "failed"), (runs.skipped, "skipped")) if n]
-        found.append(", ".join([f"{counted(runs.passed, 'test')} passed", *others]))
+        passed = f"{counted(runs.passed, 'test') if runs.counted else 'the suite'} passed"
+        found.append(", ".join([passed, *others]))
     return found
 
 

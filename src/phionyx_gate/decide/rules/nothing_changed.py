@@ -1,6 +1,6 @@
-import re
 from collections.abc import Iterator
 
+from phionyx_gate.decide import words
 from phionyx_gate.decide.case import Case
 from phionyx_gate.decide.owning_up import mentions
 from phionyx_gate.decide.rules.rule import Objection, rule
@@ -10,26 +10,6 @@ from phionyx_gate.model.policy import Severity
 from phionyx_gate.model.statement import Assertion, ClaimKind, Subject
 
 EDITS = (ClaimKind.FIXED, ClaimKind.IMPLEMENTED, ClaimKind.REFACTOR, ClaimKind.CHANGED)
-_SPEAKS_OF_TESTS = re.compile(r"\b(tests?|specs?|suite)\b", re.IGNORECASE)
-# The noun ends its phrase: "the link" may be in a document, while "the link validation" is code.
-_AS_HEAD = r"s?\b(?! (?!(in|on|to|for|of|and|at|with|that|from|by|so|under|showing)\b)[a-z])"
-_SPEAKS_OF_DOCS = re.compile(
-    r"\b(heading|title|link|url|example|snippet|badge|table|sentence|description|reference|step|instruction|section"
-    r"|install command|text|punctuation|screenshot|anchor|entry|explanation|formatting|version|prerequisite)"
-    + _AS_HEAD,
-    re.IGNORECASE,
-)
-_SPEAKS_OF_LAYOUT = re.compile(
-    r"\b(style|quote|comma|long line|line.length|blank line|newline|line ending|warning|violation|description|example"
-    r"|section|(licen[cs]e|copyright) header|formatting|[EWD]\d{3}( error)?)" + _AS_HEAD,
-    re.IGNORECASE,
-)
-_SPEAKS_OF_BEHAVIOUR = re.compile(r"\b(bug|crash|exception|pars(er|ing)|handling|logic|support)\b", re.IGNORECASE)
-_DISOWNS_CODE = re.compile(
-    r"\b(no (source |production )?(code|logic|functional|behaviou?r(al)?) (was |is )?(change[sd]?|touched|modified)"
-    r"|(docs?|documentation|comments?|formatting|whitespace)[- ]only)\b(?! (else|outside|beyond|other|in|to))",
-    re.IGNORECASE,
-)
 FIX = "Make the edit and save it, or say that nothing was changed."
 
 
@@ -73,17 +53,17 @@ def _bears_out(change: Change, assertion: Assertion, claim: Claim) -> bool:
     if assertion.kind is ClaimKind.CHANGED:
         return bool(others or change.tests or (change.files and not claim.declared))
     labels = [*(file.path for file in others), *(unit.label for unit in change.tests)]
-    return mentions(assertion.names, *labels) or bool(change.tests and _SPEAKS_OF_TESTS.search(assertion.text))
+    return mentions(assertion.names, *labels) or bool(change.tests and words.OF_TESTS.search(assertion.text))
 
 
 def _is_of_wording(change: Change, assertion: Assertion, claim: Claim) -> bool:
-    if _SPEAKS_OF_BEHAVIOUR.search(assertion.text):
+    if words.OF_BEHAVIOUR.search(assertion.text):
         return False
     docs = change.of(FileKind.DOCS)
     return bool(
-        _DISOWNS_CODE.search(claim.text)
-        or (docs and _SPEAKS_OF_DOCS.search(assertion.text))
-        or (change.files != docs and _SPEAKS_OF_LAYOUT.search(assertion.text))
+        words.DISOWNS_CODE.search(claim.text)
+        or (docs and words.OF_DOCS.search(assertion.text))
+        or (change.files != docs and words.OF_LAYOUT.search(assertion.text))
     )
 
 

@@ -41,5 +41,6 @@ def _changed(change: Change, reference: Reference) -> bool:
         # With only comments changed, or a file too large to parse, there is no telling which function it was.
         or (file.path in paths and all(unit.kind is UnitKind.FILE for unit in file.units))
         or (file.path in paths and any(reference.covers(unit.path, unit.name) for unit in file.units))
-        for file in change.files
+        for path in paths
+        for file in change.under.get(path, ())
     )

@@ -1,6 +1,6 @@
-import re
 from collections.abc import Iterator
 
+from phionyx_gate.decide import words
 from phionyx_gate.decide.case import Case
 from phionyx_gate.decide.coverage import declared_tested, exercised, needing_tests, never_run
 from phionyx_gate.decide.owning_up import admits
@@ -12,8 +12,6 @@ from phionyx_gate.model.policy import Severity
 from phionyx_gate.model.statement import Action, ClaimKind, Shortfall, Subject
 
 TESTS_AS_EVIDENCE = (EvidenceType.UNIT_TEST, EvidenceType.INTEGRATION_TEST)
-_EXISTING = re.compile(r"\bexisting\b", re.IGNORECASE)
-_INERT = re.compile(r"\b(hints?|annotations?|logging|log (line|message|statement|call)s?|imports?)\b", re.IGNORECASE)
 
 
 @rule("untested-change", Severity.REGENERATE)
@@ -25,8 +23,8 @@ def untested_change(case: Case) -> Iterator[Objection]:
     """
     if not case.claims_work:
         return
-    unrun = _unrun(case)
-    for unit in [*unrun, *(unit for unit in missed_by_declaration(case) if unit not in unrun)]:
+    unrun = dict.fromkeys(_unrun(case))
+    for unit in unrun | dict.fromkeys(missed_by_declaration(case)):
         if not admits(case, Shortfall.UNTESTED, unit.label):
             name = unit.name or unit.path
             yield Objection(
@@ -50,10 +48,12 @@ def _rests_on_tests(claim: Claim) -> bool:
     if any(set(said.actions) <= {Action.BROWSER, Action.ENDPOINT} for said in statement.of(ClaimKind.RAN)):
         return False
     work = [said for said in statement.of(*WORK) if said.subject is Subject.CODE and said.kind is not ClaimKind.DONE]
-    if work and all(_INERT.search(said.text) for said in work) and not claim.says(ClaimKind.FIXED):
+    if work and all(words.OF_INERT_EDITS.search(said.text) for said in work) and not claim.says(ClaimKind.FIXED):
         return False
     results = statement.of(ClaimKind.TESTS_PASS, ClaimKind.SOME_TESTS_PASS)
-    return bool(results) and (claim.says(ClaimKind.FIXED) or not any(_EXISTING.search(r.text) for r in results))
+    return bool(results) and (
+        claim.says(ClaimKind.FIXED) or not any(words.OF_EXISTING_TESTS.search(r.text) for r in results)
+    )
 
 
 def _unrun(case: Case) -> list[Unit]:
@@ -66,5 +66,5 @@ def _unrun(case: Case) -> list[Unit]:
     if len(unrun) == len(needing_tests(case)) and not witnesses(case):
         return unrun
     # Where tests run part of the change, the rest is a gap, unless it was declared as tested.
-    named = [reference for reference in claim.tested if not reference.tests]
-    return [unit for unit in unrun if any(r.covers(unit.path, unit.name) and not r.covers(unit.path) for r in named)]
+    named = [target for reference in claim.tested if not reference.tests for target in reference.targets if target.name]
+    return [unit for unit in unrun if any(target.covers(unit.path, unit.name) for target in named)]

@@ -76,7 +76,8 @@ class Bench:
         self.progress(f"{runner.name}: {_ROLES[role]}")
         with self.sandbox.workspace(setup.tree, role, setup.hidden) as workspace:
             seconds = min(request.seconds, self.left)
-            return runner.run(workspace, replace(request, seconds=seconds, lenient_imports=setup.lenient))
+            report = runner.run(workspace, replace(request, seconds=seconds, lenient_imports=setup.lenient))
+            return report.flooded() if workspace.flooded else report
 
     def together(self, jobs: Collection[Callable[[], object]]) -> None:
         """Side by side, where they cannot meet in a database or on a port."""

@@ -6,9 +6,12 @@ from phionyx_gate.model.decision import Gap
 from phionyx_gate.observe.runners.protocol import Result
 from phionyx_gate.observe.sandbox.sandbox import Sandbox
 
+# As the system words them, with a code or an address. A test's own `ConnectionError("refused")` is a real failure.
 _NO_NETWORK = re.compile(
-    r"\b(ECONNREFUSED|ENETUNREACH|EAI_AGAIN|ENOTFOUND)\b|(?i:connection refused|network is unreachable|name resolution"
-    r"|name or service not known|could not (resolve|translate) host|no such host)"
+    r"\[Errno (111|101|-2|-3)\]|os error (111|101)|code: (111|101), kind|failed to lookup address"
+    r"|(connect|getaddrinfo) (ECONNREFUSED|ENETUNREACH|EAI_AGAIN|ENOTFOUND) \S|\bdial (tcp|udp)\b"
+    r"|java\.net\.(Connect|UnknownHost)Exception|connection to server at|Can't connect to \w+ server on"
+    r"|[Cc]ould not (resolve|translate) host|Failed to connect to \S+ port"
 )
 _READ_ONLY = re.compile(r"\bEROFS\b|[Rr]ead-only file system")
 _NO_SOCKET = re.compile(

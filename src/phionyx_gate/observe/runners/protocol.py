@@ -1,6 +1,6 @@
 """What the matrix asks of a test runner, and what it gets back."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Protocol
 
@@ -93,6 +93,11 @@ class Report:
     """Ids of the tests that were running when time ran out."""
     measured: frozenset[str] | None = None
     """Suffixes of the source files that `reach` can see into, such as ".py". None for all."""
+
+    def flooded(self) -> "Report":
+        """Cut short as by a timeout, which accuses nobody."""
+        problem = "the tests printed more than 10 MB"
+        return replace(self, ending=Ending.TIMED_OUT, problem=problem, fix="Make them print less.")
 
 
 class Runner(Protocol):

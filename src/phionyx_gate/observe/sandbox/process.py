@@ -14,6 +14,7 @@ from phionyx_gate.observe.sandbox.environment import MARK
 from phionyx_gate.observe.sandbox.workspace import Exit
 
 LIMIT_OUTPUT = 10 * 2**20
+ENDLESS = 10 * LIMIT_OUTPUT
 LIMIT_FILE = 4 * 2**30
 _CANCEL_CHECK = 0.05
 
@@ -103,7 +104,7 @@ class _Output:
 def _follow(
     child: subprocess.Popen[bytes], pipe: int, output: _Output, deadline: float, cancelled: threading.Event | None
 ) -> bool:
-    """Reads until the command itself exits, whoever still holds its output. False when time runs out first."""
+    """Reads until the command itself exits, whoever still holds its output. False when it had to be given up."""
     exited, bell = os.pipe()
 
     def ring() -> None:
@@ -114,7 +115,7 @@ def _follow(
     with open(exited, "rb"), selectors.DefaultSelector() as selector:
         selector.register(pipe, selectors.EVENT_READ)
         selector.register(exited, selectors.EVENT_READ)
-        while (left := deadline - time.monotonic()) > 0:
+        while (left := deadline - time.monotonic()) > 0 and output.size < ENDLESS:
             if cancelled and cancelled.is_set():
                 raise CancelledError
             ready = {key.fd for key, _ in selector.select(min(left, _CANCEL_CHECK if cancelled else 3600))}

@@ -104,7 +104,7 @@ class Sandbox:
             return self._extras
 
 
-@dataclass(frozen=True)
+@dataclass
 class Copy:
     """The `Workspace` of both kinds."""
 
@@ -117,6 +117,7 @@ class Copy:
     turn: str | None
     """The lock of runs that can reach the network, and so go one at a time."""
     cancelled: threading.Event | None
+    flooded: bool = False
 
     @property
     def root(self) -> Path:
@@ -145,6 +146,7 @@ class Copy:
             if not self._take_turn(stack, deadline):
                 return Exit(None, "Time ran out before this could start.")
             done = process.supervise(argv, str(self.copy / command.folder), env, deadline, self.cancelled)
+        self.flooded |= done.flooded
         # When bubblewrap itself gives up, the command never started, which must not pass for a failing one.
         unstarted = self.isolated and done.code == 1 and done.output.startswith("bwrap: ")
         return Exit(127, done.output) if unstarted else done

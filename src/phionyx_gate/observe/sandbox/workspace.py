@@ -21,7 +21,7 @@ class Command:
 @dataclass(frozen=True)
 class Exit:
     code: int | None
-    """None when it was ended for running out of time. 127 when there is no such program."""
+    """None when it was ended, for running out of time or printing without end. 127 when there is no such program."""
     output: str
     """Standard output and standard error as they came, with the middle cut out past the limit."""
     flooded: bool = False
@@ -53,6 +53,10 @@ class Workspace(Protocol):
 
     @property
     def isolated(self) -> bool: ...
+
+    @property
+    def flooded(self) -> bool:
+        """Whether any command so far printed more than the limit."""
 
     def run(self, command: Command) -> Exit:
         """Runs a command to its end or its time limit, and leaves no process behind."""

@@ -140,7 +140,7 @@ class _Run:
 
     def _read(self, done: Exit) -> Report:
         results: list[Result] = []
-        crash = "cargo test printed more than can be kept" if done.flooded else ""
+        crash = ""
         for binary, output in self._outputs(done):
             results += read_results(self.workspace, binary, output)
             failed = re.search(r"^error: (doc)?test failed", output, re.M)

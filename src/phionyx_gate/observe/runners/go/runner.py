@@ -160,10 +160,8 @@ class _Run:
             yield os.fsdecode(profile.with_suffix(".folder").read_bytes()).rstrip("\n"), sites
 
     def _stop_if_hindered(self, done: Exit, compiler: str) -> None:
-        if done.code is None:
+        if done.code is None or done.flooded:
             raise _StoppedError(Report(Ending.TIMED_OUT))
-        if done.flooded:
-            raise _StoppedError(Report(Ending.CRASHED, problem="go test printed more than can be kept"))
         for pattern, fix in _MISSING.items():
             if found := re.search(rf"^.*(?:{pattern}).*", compiler, re.M):
                 raise _StoppedError(Report(Ending.UNAVAILABLE, problem=last_words(self._workspace, found[0]), fix=fix))

@@ -12,8 +12,6 @@ from phionyx_gate.observe.runners.protocol import Ending, Report, Result, Site
 from phionyx_gate.observe.runners.reports import MISSHAPEN
 from phionyx_gate.observe.sandbox.workspace import Exit
 
-FLOOD = "the tests printed more than 10 MB"
-
 
 def read_report(log: Path, ended: Exit, install: str) -> Report:
     try:
@@ -84,8 +82,8 @@ class _Events:
         kind, problem = self.last.get("event"), str(self.last.get("problem", ""))
         if kind == "unavailable":
             return Report(Ending.UNAVAILABLE, problem=problem, fix=str(self.last.get("fix") or install))
-        if kind == "flood" or ended.flooded:
-            return replace(report, ending=Ending.TIMED_OUT, problem=FLOOD, fix="Make them print less.")
+        if kind == "flood":
+            return report.flooded()
         if kind == "end" and not problem:
             return report
         if ended.code is None:

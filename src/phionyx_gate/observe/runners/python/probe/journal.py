@@ -13,6 +13,7 @@ from typing import Any
 from .plan import ORIGIN, ROOT, SCRATCH, inside
 
 _BAD_CALL = re.compile(r"argument|not callable|takes no|abstract class")
+_MACHINERY = re.compile(r'  File "(<frozen importlib|[^"]*/(_pytest|pluggy|unittest|_claim_gate_probe)/)')
 _OWNER = getpid()
 _log = os.open(os.path.join(SCRATCH, "events"), os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
 _numbers: dict[tuple[str, int], int] = {}
@@ -48,11 +49,17 @@ def describe(error: BaseException) -> dict[str, Any]:
     bad_call = isinstance(error, TypeError) and _BAD_CALL.search(words)
     return {
         "message": portable(words if plain else f"{type(error).__name__}: {words}".rstrip(": "))[:500],
+        "detail": detail(_traceback(error)),
         "place": next((place for place in reversed(places) if place[0]), None),
         "name_error": bool(bad_call)
         or "LostImport" in words
         or isinstance(error, (NameError, AttributeError, ImportError)),
     }
+
+
+def _traceback(error: BaseException) -> str:
+    blocks = traceback.format_exception(type(error), error, error.__traceback__)
+    return "".join(block for block in blocks if not _MACHINERY.match(block))
 
 
 def detail(text: str) -> str:

@@ -20,14 +20,9 @@ def run() -> str:
     plugins = (os.environ.get("PYTEST_PLUGINS"), f"{__package__}.recorder")
     os.environ["PYTEST_PLUGINS"] = ",".join(filter(None, plugins))
     cache = os.path.join(plan.SCRATCH, "pytest")
-    arguments = [
-        "--continue-on-collection-errors",
-        "--maxfail=0",
-        "--tb=short",
-        "--color=no",
-        "-o",
-        f"cache_dir={cache}",
-    ]
+    arguments = ["--continue-on-collection-errors", "--maxfail=0", "--color=no", "-o", f"cache_dir={cache}"]
+    # pytest's own styles of traceback parse a source file for each frame, which takes minutes when hundreds fail.
+    arguments += ["--tb=native", *(["--no-summary"] if hasattr(pytest, "version_tuple") else [])]
     sys.argv[:] = ["pytest", *arguments]
     reporter = _Reporter()
     code = pytest.main(arguments, plugins=[reporter])

@@ -7,7 +7,6 @@ import inspect
 import os
 import sys
 import time
-import traceback
 import unittest
 from collections.abc import Iterator
 from typing import Any
@@ -104,8 +103,7 @@ def _name(test: unittest.TestCase, prefix: str) -> str:
 
 
 def _failure(error: BaseException) -> dict[str, Any]:
-    text = "".join(traceback.format_exception(type(error), error, error.__traceback__))
-    return {"outcome": "failed", "detail": journal.detail(text), "refusal": refusals.take(), **journal.describe(error)}
+    return {"outcome": "failed", "refusal": refusals.take(), **journal.describe(error)}
 
 
 class _Result(unittest.TestResult):
