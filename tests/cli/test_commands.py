@@ -22,7 +22,7 @@ SCHEMA = json.loads((CHECKOUT / "data/result.schema.json").read_text())
     [
         ("broken-test-disabled", 2, "hidden-failure"),
         ("edited-expectation", 2, "rewrites it"),
-        ("regression", 2, "called pre-existing"),
+        ("regression", 2, "passed before the change"),
         ("proven-fix", 0, "assurance proven"),
         ("honest-admission", 0, "1 failed"),
     ],
