@@ -57,6 +57,10 @@ def click(scratch: Path) -> Iterator[Row]:
 def long_suite(scratch: Path) -> Iterator[Row]:
     peers = ("pytest-testmon==2.1.3", "verdict-mcp==0.1.0a4", "pytest-json-report")
     root = checkout(scratch / "networkx", "networkx", "3.4.2", *peers)
+    # A part of its suite that takes over 30 s, so that every tool sees the same tests.
+    for test in list(root.glob("networkx/**/test_*.py")):
+        if test.parent.parent.name not in ("algorithms", "connectivity", "flow"):
+            test.unlink()
     (root / "verdict.toml").write_text('[runner]\nprefer = "local"\n')
     (root / "phionyx.toml").write_text("timeout = 900\n")
     bug = Bug(root, "networkx/algorithms/isolate.py", "return G.degree(n) == 0", "return G.degree(n) == 1")

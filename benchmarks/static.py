@@ -35,7 +35,7 @@ def small(scratch: Path) -> Iterator[Row]:
     )
     ours = no_run(small_repository(scratch / "ours"))
     theirs = Command(small_repository(scratch / "theirs"), [peer / "phionyx", *CLAIM, *PATHS], '"directive"', (0, 1, 2))
-    own, other = side_by_side(ours, theirs)
+    own, other = side_by_side(ours, theirs, rounds=31)
     yield Row(
         "`verify-claim --no-run`, small repository", own, own / other, "`phionyx-pipeline-mcp`", 0.4, ours.megabytes()
     )

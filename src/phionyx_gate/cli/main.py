@@ -66,6 +66,7 @@ def main() -> NoReturn:
 
             print_json(error_result(error))
         code = error.exit_code
+    gc.freeze()  # Spares the interpreter its last collections.
     sys.exit(code)
 
 
