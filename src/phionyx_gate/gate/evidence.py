@@ -144,7 +144,11 @@ class Evidence:
             if isinstance(earlier, Runs):
                 facts = replace(facts, session=SessionView(facts.session.change, earlier))
             if idle:
-                facts = _with_gaps(facts, *(earlier.gaps if isinstance(earlier, Runs) else [earlier]))
+                facts = (
+                    replace(facts, runs=_since_turn(earlier))
+                    if isinstance(earlier, Runs)
+                    else _with_gaps(facts, earlier)
+                )
         return facts
 
     def _with_repro(self, facts: Facts) -> Facts:
@@ -186,6 +190,13 @@ class Evidence:
 
 def _with_gaps(facts: Facts, *gaps: Gap) -> Facts:
     return replace(facts, gaps=(*facts.gaps, *gaps))
+
+
+def _since_turn(runs: Runs) -> Runs:
+    """The session's runs as seen from a turn that changed nothing: whatever fails now failed when it began."""
+    failing = (row for row in runs.rows if row.d is Outcome.FAILED)
+    rows = tuple(replace(row, a=row.d, b=row.d, c=row.d, fails_differently=False) for row in failing)
+    return replace(runs, rows=rows, crash=None)
 
 
 def _is_settled(runs: Runs, need: Need) -> bool:

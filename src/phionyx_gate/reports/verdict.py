@@ -95,13 +95,13 @@ def _reasons(decision: Decision) -> list[str]:
 
 def _verdict(record: Record) -> Json:
     decision, case = record.entry.decision, _case(record)
-    facts, session = case.facts, case.facts.session
+    facts = case.facts
     units = [*case.change.code, *case.change.tests]
     keys = {
         "changed": list(
             dict.fromkeys([*(unit.label for unit in units), *(f.path for f in case.change.files if not f.units)])
         ),
-        "tests": tests(facts.runs or (session.runs if session else None), decision.witnesses),
+        "tests": tests(facts.runs, decision.witnesses),
         "revision_reasons": _reasons(decision),
         "coverage": decision.coverage,
         "untested_paths": list(decision.untested),

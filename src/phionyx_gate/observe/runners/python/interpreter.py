@@ -20,7 +20,7 @@ class Interpreter:
 
     @cached_property
     def reads(self) -> tuple[Path, ...]:
-        """Its own files, and the folders that its .pth files add."""
+        """Its own files, the links that lead to them, and the folders that its .pth files add."""
         added = [
             Path(line)
             for site in self.site_packages
@@ -28,7 +28,10 @@ class Interpreter:
             for line in listing.read_text(errors="replace").splitlines()
             if line.startswith("/")
         ]
-        return (self.path.parent.parent, self.path.resolve().parent.parent, *added)
+        links = [self.path]
+        while links[-1].is_symlink() and len(links) < 10:
+            links.append(links[-1].parent / links[-1].readlink())
+        return (self.path.parent.parent, self.path.resolve().parent.parent, *(link.parent for link in links), *added)
 
     def settings(self) -> str:
         """Installing or removing a package changes the time of the folder that holds it."""
