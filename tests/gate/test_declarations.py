@@ -77,6 +77,15 @@ def test_a_second_source_file_must_be_declared_and_docs_need_not(fixed):
     assert found(fixed.declare(affected=FEES, **SEEN)) == {"undeclared-change": "regenerate"}
 
 
+def test_a_file_in_another_language_counts_whole_and_is_placed_by_its_diff(fixed):
+    fixed.write("stamp.c", "int due(void) {\n    return 14;\n}\n")
+    fixed.commit()
+    fixed.edit("stamp.c", "14", "28")
+    result = fixed.declare("fixed the due date", tested=FEES, **SEEN)
+    assert [(f["rule"], f["path"], f["line"]) for f in result["findings"]] == [("untested-change", "stamp.c", 2)]
+    assert "file by file" in str(result["gaps"])
+
+
 def test_a_claim_is_held_to_its_kind_of_change(loans):
     loans.commit()
     loans.edit(FEES, "WEEKLY = 70", "WEEKLY = 70  # cents")

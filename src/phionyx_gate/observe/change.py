@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from phionyx_gate.model.change import Change, ChangedFile, Revision, Sighting, Status, Unit
+from phionyx_gate.model.change import Change, ChangedFile, FileKind, Revision, Sighting, Span, Status, Unit, UnitKind
+from phionyx_gate.observe.git.hunks import added_lines
 from phionyx_gate.observe.git.repository import Entry, FileDiff, Repository
 from phionyx_gate.observe.kinds import kind_of
 from phionyx_gate.observe.languages.signs.library import Library
@@ -23,8 +24,8 @@ def read_change(
     files: list[ChangedFile] = []
     pieces: list[Piece] = []
     sightings: list[Sighting] = []
-    library = Library(repo, tree, test_paths)
-    for diff, old, new, origin in _versions(repo, repo.diff(base.tree, tree)):
+    library, diffs = Library(repo, tree, test_paths), repo.diff(base.tree, tree)
+    for diff, old, new, origin in _versions(repo, diffs):
         both = b"".join(side.source or b"" for side in (old, new) if side)
         edit = FileEdit(diff.path, kind_of(diff.path, test_paths, both), old, new)
         blob, old_blob = (side.blob if side else None for side in (new, old))
@@ -35,8 +36,9 @@ def read_change(
             sightings += sightings_in(replace(edit, old=origin) if origin else edit, library)
 
     units: dict[str, list[Unit]] = defaultdict(list)
+    unparsed = _unparsed_spans(repo, diffs, files, pieces) if inspect else {}
     for unit in _linked(pieces):
-        units[unit.path].append(unit)
+        units[unit.path].append(replace(unit, span=unparsed[unit.path]) if unit.path in unparsed else unit)
     moved = {(unit.path, unit.name) for found in units.values() for unit in found if unit.moved and unit.name}
     return Change(
         base,
@@ -44,6 +46,16 @@ def read_change(
         tuple(replace(file, units=tuple(units[file.path])) for file in files),
         tuple(sighting for sighting in sightings if (sighting.path, sighting.name) not in moved),
     )
+
+
+def _unparsed_spans(
+    repo: Repository, diffs: Sequence[FileDiff], files: Sequence[ChangedFile], pieces: Sequence[Piece]
+) -> dict[str, Span]:
+    """Source with no syntax tree is placed by its added lines, so that a finding about it has a line too."""
+    edited = {file.path for file in files if file.kind is FileKind.SOURCE and file.status is Status.MODIFIED}
+    paths = edited & {unit.path for unit, *_ in pieces if unit.kind is UnitKind.FILE}
+    added = added_lines(repo, (diff for diff in diffs if diff.path in paths))
+    return {path: Span(lines[0][0], lines[-1][0]) for path, lines in added.items() if lines}
 
 
 def _versions(
