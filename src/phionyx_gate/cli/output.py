@@ -8,7 +8,7 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 import click
 
@@ -17,8 +17,6 @@ from phionyx_gate.reports.text import plain, shortened
 
 if TYPE_CHECKING:
     from phionyx_gate.gate import Caller
-
-INPUT_LIMIT = 2**20
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object and nothing else.")
 
@@ -65,20 +63,26 @@ def read_input() -> str:
         raise GateError(
             "There is no message", "it is read from standard input", "Pipe it in, or redirect a file with `<`."
         )
-    return decoded(sys.stdin.buffer.read(4 * INPUT_LIMIT + 5))
+    return read_message(sys.stdin.buffer)
+
+
+def read_message(file: BinaryIO) -> str:
+    from phionyx_gate.claims.declaration import TEXT_LIMIT
+
+    return decoded(file.read(4 * TEXT_LIMIT + 5))
 
 
 def decoded(data: bytes) -> str:
     """Text as editors and shells save it: UTF-8, UTF-16 or UTF-32 with or without a mark, or the Windows code page."""
+    from phionyx_gate.claims.declaration import within_limit
+
     try:
         text = data.decode(json.detect_encoding(data) if b"\0" in data or data.startswith(_MARKS) else "utf-8")
     except UnicodeDecodeError:
         lenient = data.decode("utf-8", "replace")
         is_utf8 = sum(not letter.isascii() for letter in lenient) > 2 * lenient.count("\ufffd")
         text = lenient if is_utf8 else data.decode("cp1252", "replace")
-    if len(text) > INPUT_LIMIT or len(text.encode(errors="replace")) > INPUT_LIMIT:
-        raise GateError("The message is too long", "the limit is 1 MB", "Send the summary, without logs or diffs.")
-    return text
+    return within_limit(text, "message")
 
 
 _MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)

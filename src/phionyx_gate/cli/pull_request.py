@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from phionyx_gate import gate
-from phionyx_gate.cli.output import INPUT_LIMIT, decoded, json_option, print_json, read_input
+from phionyx_gate.cli.output import json_option, print_json, read_input, read_message
 from phionyx_gate.hosts.pull_request import DOCS, clean_slate, fork_point, from_ci
 from phionyx_gate.ledger.chain import Chain
 from phionyx_gate.ledger.keys import Signer
@@ -61,6 +61,6 @@ def _read(name: str) -> str:
         return read_input()
     try:
         with open(name, "rb") as file:
-            return decoded(file.read(4 * INPUT_LIMIT + 5))
+            return read_message(file)
     except OSError as error:
         raise GateError(f"Cannot read {name}", str(error.strerror), "Give --description a file, or -.", DOCS) from error

@@ -21,9 +21,8 @@ def witnesses(case: Case) -> tuple[str, ...]:
     return tuple(dict.fromkeys(found))
 
 
-def is_vacuous(row: TestRow, change: Change) -> bool:
-    name = row.name.partition("[")[0].replace("::", ".")
-    return any((sighting.path, sighting.name) == (row.path, name) for sighting in change.seen(Sign.VACUOUS))
+def _is_vacuous(row: TestRow, change: Change) -> bool:
+    return any((seen.path, seen.name) == (row.path, row.function) for seen in change.seen(Sign.VACUOUS))
 
 
 def _old_witness(row: TestRow) -> bool:
@@ -34,7 +33,7 @@ def _new_witness(row: TestRow, change: Change, for_fix: bool) -> bool:
     if row.b is not Outcome.FAILED or row.d is not Outcome.PASSED:
         return False
     if not for_fix:
-        return not (row.needs_new_name and is_vacuous(row, change))
+        return not (row.needs_new_name and _is_vacuous(row, change))
     # Any test of a new helper fails on the base code, and so does any expectation rewritten to match the new code.
     rewritten = row.c is Outcome.FAILED and not row.outdated
     return not rewritten and not row.needs_new_name and (row.touch is Touch.OLD_CODE or _only_adds(change))

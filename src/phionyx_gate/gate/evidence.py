@@ -29,6 +29,7 @@ NO_LEAVE = Gap(
     ours=True,
 )
 NO_SUITE = Gap("There is no test suite for this change.", "Add a test, give a repro command, or set [tests] command.")
+NO_CHECKS = Gap("No checks are configured.", "Name their commands under [checks] in phionyx.toml.")
 NOT_ASKED = Gap("Nothing was run, as asked.", "Leave out --no-run.")
 REPRO_REFUSED = Gap(
     "The repro command was not run: over MCP it runs only under isolation.",
@@ -130,25 +131,24 @@ class Evidence:
         return done
 
     def _with_runs(self, facts: Facts, need: Need) -> Facts:
+        session = facts.session
         # With nothing changed in this turn, the claim is about the session's change, and the runs need only that base.
-        idle = facts.session is not None and not (facts.change.code or facts.change.tests or need.whole_suite)
-        runs = None if idle else self.runs(facts.change, need)
+        if session and not (facts.change.code or facts.change.tests or need.whole_suite):
+            runs = self.runs(session.change, need)
+            if isinstance(runs, Gap):
+                return _with_gaps(facts, runs)
+            return replace(facts, runs=_since_turn(runs), session=SessionView(session.change, runs))
+        runs = self.runs(facts.change, need)
         if isinstance(runs, Gap):
             spared = runs is NO_SUITE and not need.whole_suite and (facts.repro is not None or not need.reach)
             return facts if spared else _with_gaps(facts, runs)
         facts = replace(facts, runs=runs)
         case = Case(facts, self._context.policy)
         dated = bool(case.failing) and any(a.preexisting for a in facts.claim.statement.admitted(Shortfall.FAILING))
-        if facts.session and (idle or dated or (need.witnesses and not witnesses(case))):
-            earlier = self.runs(facts.session.change, need)
+        if session and (dated or (need.witnesses and not witnesses(case))):
+            earlier = self.runs(session.change, need)
             if isinstance(earlier, Runs):
-                facts = replace(facts, session=SessionView(facts.session.change, earlier))
-            if idle:
-                facts = (
-                    replace(facts, runs=_since_turn(earlier))
-                    if isinstance(earlier, Runs)
-                    else _with_gaps(facts, earlier)
-                )
+                return replace(facts, session=SessionView(session.change, earlier))
         return facts
 
     def _with_repro(self, facts: Facts) -> Facts:
@@ -181,8 +181,7 @@ class Evidence:
             if any(check.action in said.actions or check.name in said.names or not said.actions for said in claimed)
         ]
         if not wanted:
-            unnamed = Gap("No checks are configured.", "Name their commands under [checks] in phionyx.toml.")
-            return facts if any(said.actions for said in claimed) else _with_gaps(facts, unnamed)
+            return facts if any(said.actions for said in claimed) else _with_gaps(facts, NO_CHECKS)
         done = self.checks(wanted) if self.has_leave else [NO_LEAVE]
         checks = tuple(replace(check, failures=check.failures[:5]) for check in done if isinstance(check, CheckRun))
         return _with_gaps(replace(facts, checks=checks), *(gap for gap in done if isinstance(gap, Gap)))

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from phionyx_gate.claims.paths import resolve_all
 from phionyx_gate.gate.context import Caller, Context
-from phionyx_gate.gate.evidence import NO_LEAVE, Evidence
+from phionyx_gate.gate.evidence import NO_CHECKS, NO_LEAVE, Evidence
 from phionyx_gate.model.decision import Decision, Directive, Gap, Verdict
 from phionyx_gate.model.errors import GateError
 from phionyx_gate.model.feedback import Feedback, Repeats
@@ -51,9 +51,7 @@ def run_checks(names: Sequence[str], caller: Caller) -> Feedback:
             raise GateError(f"There is no check {name[:80]!r}", why, "Name its command under [checks] in phionyx.toml.")
     wanted = [check for check in known if not names or check.name in names or check.action in names]
     evidence = Evidence(context)
-    done: list[CheckRun | Gap] = [
-        Gap("No checks are configured.", "Name their commands under [checks] in phionyx.toml.")
-    ]
+    done: list[CheckRun | Gap] = [NO_CHECKS]
     if wanted:
         done = evidence.checks(wanted) if evidence.has_leave else [NO_LEAVE]
     checks = tuple(check for check in done if isinstance(check, CheckRun))

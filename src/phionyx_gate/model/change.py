@@ -80,6 +80,11 @@ class Unit:
     def line(self) -> int | None:
         return self.span.first if self.span else None
 
+    @property
+    def only_body_changed(self) -> bool:
+        """Then nothing but a call of this function can notice the change."""
+        return self.kind is UnitKind.FUNCTION and self.status is Status.MODIFIED and not self.signature_changed
+
 
 @dataclass(frozen=True)
 class ChangedFile:

@@ -90,6 +90,11 @@ class TestRow:
         return self.id.partition("::")[2] or self.id
 
     @property
+    def function(self) -> str:
+        """Its name as a `Unit` has it, without parameters."""
+        return self.name.partition("[")[0].replace("::", ".")
+
+    @property
     def runs_change(self) -> bool:
         return self.touch in (Touch.NEW_CODE, Touch.OLD_CODE)
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from phionyx_gate.model.change import Change, Status, UnitKind
+from phionyx_gate.model.change import Change, Status
 from phionyx_gate.model.runs import Outcome
 from phionyx_gate.observe.matrix.bench import Bench, Setup
 from phionyx_gate.observe.matrix.cell import Cell, file_of, is_under
@@ -177,8 +177,7 @@ class SuiteRun:
     def _may_act_unseen(self, d: Cell) -> bool:
         """Whether a test can depend on the change without entering a changed function."""
         plain = all(
-            (unit.kind is UnitKind.FUNCTION and unit.status is Status.MODIFIED and not unit.signature_changed)
-            or (unit.status is Status.ADDED and unit.name.isidentifier())
+            unit.only_body_changed or (unit.status is Status.ADDED and unit.name.isidentifier())
             for unit in self._change.code
         )
         return not plain or bool(self._impact.of(d.startup))

@@ -35,6 +35,10 @@ class Plan:
 
 def make_plan(bench: Bench, suite: Suite, change: Change, need: Need, known: ReachMap, impact: Impact) -> Plan:
     everything = Request(bench.left * (FIRST_SHARE if change.code or change.tests else 1))
+    if need.scope:
+        only = frozenset(need.scope) if any("::" in name for name in need.scope) else None
+        request = replace(everything, files=tuple(sorted(set(map(file_of, need.scope)))), only=only)
+        return Plan(request, request, "as asked")
     edited = sorted({unit.path for unit in change.tests if part_of(unit.path) is TestPart.TEST})
     too_slow = bench.hurried and max(known.overran, known.seconds(known.tests) / 2) >= everything.seconds * 0.9
     if not suite.runner.precise:
@@ -46,10 +50,6 @@ def make_plan(bench: Bench, suite: Suite, change: Change, need: Need, known: Rea
         plan = _precise(everything, selection, change, need, known)
         if too_slow and (plan.new_tests.files is None or known.seconds(selection.likely) > everything.seconds):
             plan = _what_fits(bench, everything, selection, known, impact)
-    if need.scope:
-        only = frozenset(need.scope) if any("::" in name for name in need.scope) else None
-        request = replace(everything, files=tuple(sorted(set(map(file_of, need.scope)))), only=only)
-        return Plan(request, request, "as asked")
     if not need.reach and not support_changed(change):
         request = replace(everything, files=tuple(edited))
         return Plan(request, request, "the changed test files")

@@ -113,10 +113,7 @@ class Rows:
 
     def _blind_to(self, test: Result) -> bool:
         """Whether a test may depend on the change without showing it. Otherwise a mended test was mended by luck."""
-        plain = all(
-            unit.kind is UnitKind.FUNCTION and unit.status is Status.MODIFIED and not unit.signature_changed
-            for unit in self._change.code
-        )
+        plain = all(unit.only_body_changed for unit in self._change.code)
         return (
             not plain
             or test.reach is None

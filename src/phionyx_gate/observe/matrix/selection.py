@@ -121,7 +121,7 @@ def _doubt(file: ChangedFile, sites: set[Site], drift: Change, sources: Sources)
 def _is_contained(unit: Unit, drift: Change, sources: Sources) -> bool:
     """Whether only a test that enters changed functions can notice it."""
     if unit.status is Status.MODIFIED:
-        return unit.kind is UnitKind.FUNCTION and not unit.signature_changed
+        return unit.only_body_changed
     if unit.status is Status.DELETED or part_of(unit.path) is TestPart.CONFIGURATION:
         return False
     # A new method may override another, a decorator may register a function, and a new name may shadow one in use.
