@@ -1,12 +1,12 @@
-"""A frozen dataclass that is cheap to define.
+"""A frozen dataclass that costs nothing until it is used.
 
-`dataclass(frozen=True)` compiles six methods for each class on every start, which was a quarter of a hook's time. Here
-only `__init__` is compiled, and only for a class that is used. It is mypy that refuses an assignment to a field, so
-nothing does at run time.
+`dataclass(frozen=True)` compiles six methods for each class on every start, and a verdict uses one class in three. It
+is mypy that refuses an assignment to a field, so nothing does at run time.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, is_dataclass
+from functools import cache
 from operator import attrgetter
 from typing import Any, TypeVar, dataclass_transform
 
@@ -16,28 +16,47 @@ T = TypeVar("T")
 @dataclass_transform(frozen_default=True, field_specifiers=(field,))
 def frozen(cls: type[T]) -> type[T]:
     """Instances compare, hash and print by their fields, as those of a frozen dataclass do."""
-    # Without a docstring, `dataclass` works one out from the signature.
-    cls.__doc__ = cls.__doc__ or cls.__name__
-    made: Any = dataclass(init=False, repr=False, eq=False)(cls)
-    values = attrgetter("__class__.__name__", *(each.name for each in fields(made) if each.compare))
-
-    def first_init(self: T, /, *args: object, **named: object) -> None:
-        # A subclass has the same fields, so the `__init__` that `dataclass` writes for it will do.
-        twin: Any = dataclass(repr=False, eq=False)(type(cls.__name__, (cls,), {"__doc__": cls.__doc__}))
-        made.__init__ = twin.__init__
-        made.__init__(self, *args, **named)
-
-    methods: dict[str, Callable[..., object]] = {
-        "__init__": first_init,
-        "__eq__": lambda self, other: values(self) == values(other) if type(other) is type(self) else NotImplemented,
-        "__hash__": lambda self: hash(values(self)),
-        "__repr__": _spelled,
-    }
-    for name in methods.keys() - vars(cls).keys():
-        setattr(cls, name, methods[name])
+    for name in ("__init__", "__dataclass_fields__", "__dataclass_params__", "_compared"):
+        setattr(cls, name, _FromTwin(cls, name))
+    for name in _METHODS.keys() - vars(cls).keys():
+        setattr(cls, name, _METHODS[name])
     return cls
+
+
+class _FromTwin:
+    """Stands in for an attribute until its first use."""
+
+    def __init__(self, cls: type, name: str) -> None:
+        self._cls, self._name = cls, name
+
+    def __get__(self, instance: object, owner: type) -> object:
+        value = vars(_twin(self._cls))[self._name]
+        setattr(self._cls, self._name, value)
+        return value.__get__(instance, owner) if self._name == "__init__" else value
+
+
+@cache
+def _twin(cls: type) -> Any:
+    """A plain dataclass with the same fields."""
+    body = {name: vars(cls)[name] for name in (*cls.__annotations__, "__module__") if name in vars(cls)}
+    # Without a docstring, `dataclass` works one out from the signature.
+    body |= {"__annotations__": cls.__annotations__, "__doc__": cls.__name__}
+    twin: Any = dataclass(repr=False, eq=False)(type(cls.__name__, tuple(filter(is_dataclass, cls.__bases__)), body))
+    twin._compared = attrgetter("__class__", *(each.name for each in fields(twin) if each.compare))
+    return twin
 
 
 def _spelled(self: Any) -> str:
     shown = (f"{each.name}={getattr(self, each.name)!r}" for each in fields(self) if each.repr)
     return f"{type(self).__qualname__}({', '.join(shown)})"
+
+
+def _equals(self: Any, other: Any) -> object:
+    return self._compared(self) == self._compared(other) if type(other) is type(self) else NotImplemented
+
+
+_METHODS: dict[str, Callable[..., object]] = {
+    "__eq__": _equals,
+    "__hash__": lambda self: hash(self._compared(self)),
+    "__repr__": _spelled,
+}
