@@ -1,12 +1,14 @@
 """When a verdict looks at the likeliest tests first, and how long it waits for the runs that were started ahead."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from phionyx_gate.decide.states import State
 from phionyx_gate.decide.tests import Tests
 from phionyx_gate.gate.context import Context, Pace
 from phionyx_gate.gate.evidence.inquiry import Inquiry, Look
+from phionyx_gate.gate.evidence.own_run import green_run
 from phionyx_gate.gate.evidence.tests import takes_every_test
 from phionyx_gate.model.errors import CancelledError
 from phionyx_gate.model.facts import Facts
@@ -27,24 +29,21 @@ def is_provisional(entry: Entry) -> bool:
 
 
 def for_a_caller(inquiry: Inquiry, facts: Facts, judge: Judge) -> Entry:
-    """Runs ahead may get no time on a busy machine. So half of the spare time is kept for runs of our own."""
-    context, under_way = inquiry.context, _ahead_of(inquiry.context)
-    has_a_job = context.caller.pace in (Pace.TURN, Pace.CALL)
-    if not (under_way and has_a_job and (under_way.looks or time.time() - under_way.began > HEAD_START)):
-        if inquiry.run and (found := ahead.running(context.session_id)) and found.root == context.root:
+    context = inquiry.context
+    under_way = ahead.running(context.session_id)
+    if not (under_way and _is_worth_waiting_for(under_way, context)):
+        if inquiry.run and under_way and under_way.root == context.root:
             ahead.give_up(context.session_id)
         return judge(inquiry, facts)
-    deadline = time.time() + inquiry.began + context.seconds - time.monotonic()
-    under_way = _await(context, Look.LIKELIEST_TESTS, (time.time() + deadline) / 2)
+    deadline = inquiry.started + context.seconds
+    under_way = _await(context, Look.LIKELIEST_TESTS, _halfway(time.time(), deadline))
     if under_way and under_way.looks:
         first = judge(inquiry.again(Look.LIKELIEST_TESTS), facts)
         wanted = _wanted_of(under_way, facts)
         due = under_way.suite_due if wanted is Look.WHOLE else under_way.visit_due
         if _is_final(first) or due > deadline:
             return first
-        halfway = (max(due, time.time()) + deadline) / 2
-        could_do_it_ourselves = under_way.seconds < deadline - halfway
-        under_way = _await(context, wanted, halfway if could_do_it_ourselves else deadline)
+        under_way = _await(context, wanted, _patience(under_way, due, deadline))
         if under_way and under_way.looks >= wanted:
             ahead.give_up(context.session_id)
     return judge(inquiry.again(), facts)
@@ -52,18 +51,42 @@ def for_a_caller(inquiry: Inquiry, facts: Facts, judge: Judge) -> Entry:
 
 def for_a_job(inquiry: Inquiry, facts: Facts, judge: Judge) -> Entry:
     context = inquiry.context
-    if _ahead_of(context):
-        deadline = time.time() + context.seconds
+    deadline = time.time() + context.seconds
+    with _taking_over(context):
+        under_way = _await(context, Look.APPLICATION, deadline)
+        if _is_final(first := judge(inquiry.again(Look.APPLICATION), facts)):
+            return first
+        if under_way:
+            _await(context, _wanted_of(under_way, facts), deadline)
+    return judge(inquiry.again(), facts)
+
+
+@contextmanager
+def _taking_over(context: Context) -> Iterator[None]:
+    """Runs ahead of this tree now outlast the next turn's edits, and end with the job's need of them."""
+    if taken := _ahead_of(context):
         ahead.note(context.session_id, is_awaited=True)
-        try:
-            if under_way := _await(context, Look.APPLICATION, deadline):
-                if _is_final(first := judge(inquiry.again(Look.APPLICATION), facts)):
-                    return first
-                _await(context, _wanted_of(under_way, facts), deadline)
-        finally:
+    try:
+        yield
+    finally:
+        if taken and (latest := ahead.latest(context.session_id)) and latest.process == taken.process:
             ahead.end(context.session_id)
-    first = judge(inquiry.again(Look.APPLICATION), facts)
-    return first if _is_final(first) else judge(inquiry.again(), facts)
+
+
+def _is_worth_waiting_for(under_way: Ahead, context: Context) -> bool:
+    """Only where a job can do the rest, should they not finish."""
+    has_head_start = under_way.looks or time.time() - under_way.began > HEAD_START
+    return bool(has_head_start) and _is_of(under_way, context) and context.caller.pace in (Pace.TURN, Pace.CALL)
+
+
+def _patience(under_way: Ahead, due: float, deadline: float) -> float:
+    """Runs ahead may get no time on a busy machine. So half of the spare time is kept, if our own would fit in it."""
+    halfway = _halfway(max(due, time.time()), deadline)
+    return halfway if under_way.seconds < deadline - halfway else deadline
+
+
+def _halfway(start: float, end: float) -> float:
+    return (start + end) / 2
 
 
 def _wanted_of(under_way: Ahead, facts: Facts) -> Look:
@@ -75,14 +98,16 @@ def _is_final(first: Entry) -> bool:
     """Only the whole suite can show that a test which fails on both sides does so in the gate's copy alone."""
     if not (first.is_stop and first.facts):
         return not is_provisional(first)
-    own = first.facts.activity and first.facts.activity.run
-    was_green = own and own.of_this_tree and not own.failed
-    return not (was_green and Tests(first.facts.runs).that_are(State.STILL_FAILING))
+    return not (green_run(first.facts) and Tests(first.facts.runs).that_are(State.STILL_FAILING))
 
 
 def _ahead_of(context: Context) -> Ahead | None:
     found = ahead.running(context.session_id)
-    return found if found and (found.root, found.tree) == (context.root, context.tree) else None
+    return found if found and _is_of(found, context) else None
+
+
+def _is_of(under_way: Ahead, context: Context) -> bool:
+    return (under_way.root, under_way.tree) == (context.root, context.tree)
 
 
 def _await(context: Context, look: Look, until: float) -> Ahead | None:

@@ -68,8 +68,8 @@ def _outlook(inquiry: Inquiry) -> dict[str, float]:
     context, start, now = inquiry.context, inquiry.context.policy.app_start, time.time()
     visit = sides_of(inquiry, start).seconds(context.change, context.policy.app_visit) if start else 0.0
     suites = sum(CoverageMap.load(inquiry.executor.cache, suite.runner).overran for suite in context.suites())
-    is_beside, began = inquiry.executor.sandbox.sealed, now - (time.monotonic() - inquiry.began)
-    visited = (began if is_beside else now) + visit
+    is_beside = inquiry.executor.sandbox.sealed
+    visited = (inquiry.started if is_beside else now) + visit
     finished = max(visited, now + suites) if is_beside else visited + suites
     return {"visit_due": visited, "suite_due": suites and finished, "seconds": visit + suites}
 

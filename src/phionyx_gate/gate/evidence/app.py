@@ -39,7 +39,9 @@ def observe_app(inquiry: Inquiry, facts: Facts) -> Facts:
 
 
 def sides_of(inquiry: Inquiry, start: str) -> Sides:
-    return Sides(inquiry.executor, start, (suite.runner for suite in inquiry.context.suites()))
+    """Where a service of the machine's has a part in what is seen, nothing is kept."""
+    suites = [] if inquiry.executor.sandbox.reaches_services else inquiry.context.suites()
+    return Sides(inquiry.executor, start, [suite.runner for suite in suites])
 
 
 def _to_compare(inquiry: Inquiry, case: Case) -> Change | None:

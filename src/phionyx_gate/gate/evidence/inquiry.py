@@ -50,6 +50,11 @@ class Inquiry:
         """The time for runs counts from the first."""
         return time.monotonic()
 
+    @property
+    def started(self) -> float:
+        """The same by the clock on the wall, which other processes share."""
+        return time.time() - (time.monotonic() - self.began)
+
     @cached_property
     def executor(self) -> Executor:
         from phionyx_gate.observe.matrix.executor import Executor

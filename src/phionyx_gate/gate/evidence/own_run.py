@@ -4,20 +4,21 @@ from dataclasses import replace
 
 from phionyx_gate.model.decision import Gap
 from phionyx_gate.model.facts import AgentRun, Facts
-from phionyx_gate.model.runs import Lack, Obstacle, Outcome, Runs, TestRow, Touch
+from phionyx_gate.model.runs import Lack, Obstacle, Outcome, TestRow, Touch
 
 
 def with_copy_failures(facts: Facts) -> Facts:
     """A copy can differ from the project in ways that no list names, and must not accuse for that."""
-    own, runs = facts.activity and facts.activity.run, facts.runs
-    if not (own and runs and _passed_whole_suite(own, runs)):
+    own, runs = green_run(facts), facts.runs
+    if not (own and runs and runs.whole_suite and runs.counted and own.passed >= runs.passed + runs.failed):
         return facts
     return replace(facts, runs=replace(runs, rows=tuple(map(_excused, runs.rows))))
 
 
-def _passed_whole_suite(own: AgentRun, runs: Runs) -> bool:
-    is_green = own.of_this_tree and not own.failed
-    return is_green and runs.whole_suite and runs.counted and own.passed >= runs.passed + runs.failed
+def green_run(facts: Facts) -> AgentRun | None:
+    """The agent's own, of this very tree."""
+    own = facts.activity.run if facts.activity else None
+    return own if own and own.of_this_tree and not own.failed else None
 
 
 def _excused(row: TestRow) -> TestRow:

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import cache
 
 from phionyx_gate.model import codec
 from phionyx_gate.model.app import NO_ANSWER, Visit
@@ -19,7 +20,7 @@ class Sides:
         """`runners`: those of the project's suites. Only they know its packages, so without any nothing is kept."""
         self.executor, self._start = executor, start
         self._identities = [executor.identity(runner) for runner in runners]
-        self._may_keep = bool(self._identities) and not executor.sandbox.reaches_services
+        self._load = cache(lambda tree: executor.cache.get(*self._key(tree)))
         self.recalled: set[str] = set()
         """The trees whose side came from the cache."""
 
@@ -40,7 +41,7 @@ class Sides:
         if not (side.is_cut_short or side.crash):
             self.executor.cache.put(time.monotonic() - began, *self._timing)
         has_answered = side.visits and all(visit.status != NO_ANSWER for visit in side.visits.values())
-        if self._may_keep and has_answered and not (side.is_cut_short or side.gaps):
+        if self._identities and has_answered and not (side.is_cut_short or side.gaps):
             kept = (codec.encode(side.visits), *(getattr(side, name) for name in _KEPT))
             self.executor.cache.put(kept, *self._key(tree))
         return side
@@ -50,7 +51,7 @@ class Sides:
 
     def _kept(self, tree: str, role: Role, paths: Sequence[str]) -> Side | None:
         """Code counts for the first address that ran it, so the new side must have been asked in the same order."""
-        found = self._may_keep and not self.executor.fresh and self.executor.cache.get(*self._key(tree))
+        found = self._identities and not self.executor.fresh and self._load(tree)
         if not found or (list(found[0]) != list(paths) if role is Role.NEW_ON_NEW else set(paths) - found[0].keys()):
             return None
         visits = {path: codec.decode(Visit, found[0][path]) for path in paths}
