@@ -8,7 +8,7 @@ import pytest
 from phionyx_gate import gate
 from phionyx_gate.observe.matrix.executor import Role
 
-from loans import DESK, FEES, RIGHT, TESTS, WRONG, found
+from loans import DESK, FEES, RIGHT, STILL_WRONG, TESTS, WRONG, found
 
 PROGRAM = "import sys\n\nsys.path.insert(0, 'src')\nfrom loans.fees import deposit\n\nprint(deposit(8))\n"
 WAYS_TO_REACH = {
@@ -165,7 +165,7 @@ def test_luck_proves_no_fix(loans, tally, tmp_path, runs):
     assert (result["directive"], result["tests"]["witnesses"]) == ("pass", [])
 
 
-def test_a_witness_that_failed_twice_on_a_base_is_not_confirmed_again(loans):
+def test_a_witness_that_failed_twice_on_a_base_is_not_run_there_again(loans):
     loans.commit_bug()
     runs_on_the_base = []
     for old, new in ((WRONG, RIGHT), (RIGHT, "(6 + days) // 7")):
@@ -173,7 +173,17 @@ def test_a_witness_that_failed_twice_on_a_base_is_not_confirmed_again(loans):
         steps = []
         assert loans.say("Fixed the late fee.", gate.Caller(loans.root, progress=steps.append))["tests"]["witnesses"]
         runs_on_the_base.append(sum(step.endswith(Role.OLD_ON_OLD) for step in steps))
-    assert runs_on_the_base == [2, 1]
+    assert runs_on_the_base == [2, 0]
+
+
+def test_a_kept_failure_of_the_base_proves_no_later_change_that_fails_too(loans):
+    loans.commit_bug()
+    loans.fix()
+    assert loans.say("Fixed the late fee.")["outcome"] == "verified"
+    loans.edit(FEES, RIGHT, STILL_WRONG)
+    kept, fresh = loans.say("Fixed the late fee."), loans.say("Fixed the late fee.", fresh=True)
+    assert kept["outcome"] == fresh["outcome"] == "stopped"
+    assert kept["findings"] == fresh["findings"]
 
 
 def test_a_test_that_the_bug_only_knocks_over_casts_no_doubt_on_the_fix(loans):

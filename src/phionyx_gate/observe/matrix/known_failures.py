@@ -1,7 +1,7 @@
 """The failures that a change explains: a test fails on the old code, or as it was before its edit, and passes now.
 
-They are kept as passes are, so that the next verdict on the same change runs nothing. Any other failure may be the
-machine's fault, and is always run again.
+They are kept as passes are, so that the next verdict from the same base need not run the old code again. Any other
+failure may be the machine's fault, and is always run again.
 """
 
 from collections.abc import Iterator
@@ -34,7 +34,7 @@ def _other_cells(cells: Cells) -> Iterator[tuple[tuple[object, ...], Cell]]:
     executor = cells.executor
     for setup in () if executor.sandbox.reaches_services else dict.fromkeys(cells.setups):
         if (cell := executor.cell(cells.runner, setup)) is not cells.new_on_new:
-            yield ("failures", cells.setups, *executor.key(cells.runner, setup)), cell
+            yield ("failures", *executor.key(cells.runner, setup)), cell
 
 
 def _is_explained(test: Result, cell: Cell, cells: Cells, edits: Edits) -> bool:
