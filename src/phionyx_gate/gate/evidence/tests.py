@@ -1,9 +1,6 @@
 """Runs of the tests."""
 
-from __future__ import annotations
-
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from phionyx_gate.decide.case import Case
 from phionyx_gate.decide.states import Dependence, State
@@ -18,9 +15,6 @@ from phionyx_gate.model.facts import Facts, SessionView
 from phionyx_gate.model.runs import Runs
 from phionyx_gate.model.statement import ClaimKind, Shortfall
 from phionyx_gate.observe.matrix.need import Need
-
-if TYPE_CHECKING:
-    from phionyx_gate.observe.toolchains.discovery import Suite
 
 MOST_NAMES = 30
 _OF_EVERY_TEST = (ClaimKind.TESTS_PASS, ClaimKind.SOME_TESTS_PASS, ClaimKind.FULL_COVERAGE)
@@ -58,8 +52,10 @@ def run_tests(inquiry: Inquiry, change: Change, need: Need) -> Runs | Gap:
     if not inquiry.fresh and (kept := executor.cache.get(*key)):
         return codec.decode(Runs, kept)
     executor.sandbox.warm_up()
+    from phionyx_gate.observe.matrix.matrix import run_matrix
+
     need = replace(need, first_look=inquiry.look < Look.WHOLE and need.affected)
-    runs = _run_matrix(inquiry, suites, wanted, change, need)
+    runs = abridged(run_matrix(executor, suites, wanted, change, need))
     if _is_settled(Tests(runs), need):
         executor.cache.put(codec.encode(runs), *key)
     return runs
@@ -99,15 +95,6 @@ def observe_earlier_turns(inquiry: Inquiry, facts: Facts) -> Facts:
         if isinstance(runs, Runs):
             return replace(facts, session=SessionView(facts.session.change, runs))
     return facts
-
-
-def _run_matrix(inquiry: Inquiry, suites: list[Suite], wanted: list[Suite], change: Change, need: Need) -> Runs:
-    from phionyx_gate.observe.matrix.failures import FailureLog
-    from phionyx_gate.observe.matrix.matrix import run_matrix
-
-    matrix = run_matrix(inquiry.executor, suites, wanted, change, need)
-    FailureLog(inquiry.context.repo.root).note_tests(matrix.failures)
-    return abridged(matrix.runs)
 
 
 def _is_settled(tests: Tests, need: Need) -> bool:

@@ -7,7 +7,7 @@ from phionyx_gate.model.change import Change, Status, Unit, UnitKind
 from phionyx_gate.model.runs import TestEdit
 from phionyx_gate.model.statement import TestPart
 from phionyx_gate.observe.source.outline import Definition
-from phionyx_gate.observe.source.tree import Trees
+from phionyx_gate.observe.source.tree import Tree, Trees
 from phionyx_gate.observe.toolchains.protocol import Result
 
 MOST_EDITS = 6
@@ -16,7 +16,8 @@ MOST_EDITS = 6
 class Edits:
     def __init__(self, change: Change, trees: Trees, ignored: tuple[str, ...]) -> None:
         """`ignored`: test support that git ignores."""
-        self._change, self._trees, self._ignored = change, trees, ignored
+        self.change, self._ignored = change, ignored
+        self.old, self.new = trees(change.base.tree), trees(change.tree)
         self._units = change.tests
         self._support = [unit for unit in self._units if not unit.is_test]
 
@@ -24,36 +25,26 @@ class Edits:
     def files(self) -> set[str]:
         return {unit.path for unit in self._units}
 
-    def definition(self, tree: str, test: Result) -> Definition | None:
-        outline = self._trees(tree).outline(test.path)
-        if outline is None or test.group:
-            return None
-        name = test.id.partition("::")[2]
-        spellings = {name, re.split(r"[\[/]", name)[0].replace("::", ".")}
-        functions = [d for d in outline.definitions if d.kind is UnitKind.FUNCTION]
-        named = [d for d in functions if any(s == d.name or s.endswith("." + d.name) for s in spellings)]
-        located = outline.at(test.line) if test.line else None
-        return named[-1] if named else located if located in functions else None
+    def as_it_was(self, test: Result) -> Definition | None:
+        return _definition(self.old, test)
+
+    def as_it_is(self, test: Result) -> Definition | None:
+        return _definition(self.new, test)
 
     def is_written(self, test: Result) -> bool:
         """Whether the definition of a new-tree test is new or changed. True where that cannot be told."""
         if not (units := [unit for unit in self._units if unit.path == test.path]):
             return False
-        definition = self.definition(self._change.tree, test)
+        definition = self.as_it_is(test)
         return definition is None or any(unit.name == definition.name for unit in units)
 
     def is_deleted(self, test: Result) -> bool:
-        definition = self.definition(self._change.base.tree, test)
-        own = (
-            unit
-            for unit in self._units
-            if unit.path == test.path and unit.name == (definition.name if definition else "")
-        )
-        return any(unit.status is Status.DELETED for unit in own)
+        name = definition.name if (definition := self.as_it_was(test)) else ""
+        return any(unit.status is Status.DELETED for unit in self._units if (unit.path, unit.name) == (test.path, name))
 
     def bearing_on(self, test: Result) -> tuple[TestEdit, ...]:
         """The nearest edits: to the test, else to what it uses, else to what may bear on any test."""
-        definition = self.definition(self._change.base.tree, test)
+        definition = self.as_it_was(test)
         if units := self._own(test, definition) or self._used_by(test, definition) or self._shared_with(test):
             return _edits(units)
         if self._ignored:
@@ -74,6 +65,18 @@ class Edits:
 
     def _shared_with(self, test: Result) -> list[Unit]:
         return [unit for unit in self._support if unit.path == test.path or unit.part is not TestPart.TEST]
+
+
+def _definition(tree: Tree, test: Result) -> Definition | None:
+    outline = tree.outline(test.path)
+    if outline is None or test.group:
+        return None
+    name = test.id.partition("::")[2]
+    spellings = {name, re.split(r"[\[/]", name)[0].replace("::", ".")}
+    functions = [d for d in outline.definitions if d.kind is UnitKind.FUNCTION]
+    named = [d for d in functions if any(s == d.name or s.endswith("." + d.name) for s in spellings)]
+    located = outline.at(test.line) if test.line else None
+    return named[-1] if named else located if located in functions else None
 
 
 def covers(test: Result, unit: Unit) -> bool:

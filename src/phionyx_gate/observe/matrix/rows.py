@@ -1,18 +1,17 @@
 """Reads one suite's cells as rows of facts, one for each test that failed somewhere."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
-from phionyx_gate.model.change import Change
 from phionyx_gate.model.runs import BlindSpot, Obstacle, Outcome, TestRow, Touch
-from phionyx_gate.observe.matrix import obstacles
 from phionyx_gate.observe.matrix.blind_spots import blind_spot
 from phionyx_gate.observe.matrix.cell import Cell, file_of, is_named, is_unseen
 from phionyx_gate.observe.matrix.cells import Cells
 from phionyx_gate.observe.matrix.edits import Edits
 from phionyx_gate.observe.matrix.impact import Impact, touch_of
 from phionyx_gate.observe.matrix.lost_names import LostNames
+from phionyx_gate.observe.matrix.obstacles import missing_package, refusal, wrong_runner
 from phionyx_gate.observe.matrix.successors import Successors, function_of
 from phionyx_gate.observe.toolchains.fingerprint import failure_of
 from phionyx_gate.observe.toolchains.protocol import Result
@@ -20,14 +19,10 @@ from phionyx_gate.observe.toolchains.protocol import Result
 MOST_RAN = 40
 
 
-@dataclass
 class Rows:
-    cells: Cells
-    change: Change
-    impact: Impact
-    edits: Edits
-    names: LostNames
-    successors: Successors
+    def __init__(self, cells: Cells, impact: Impact, edits: Edits) -> None:
+        self.cells, self.change, self.impact, self.edits = cells, edits.change, impact, edits
+        self.names, self.successors = LostNames(edits), Successors(cells, edits)
 
     def __iter__(self) -> Iterator[TestRow]:
         cells, now = self.cells, self.cells.new_on_new
@@ -144,10 +139,8 @@ class Rows:
         return Touch.UNKNOWN if is_unseen(test) and self.change.code else Touch.NONE
 
     def _obstacle(self, failure: Result) -> Obstacle | None:
-        found = obstacles.refusal(failure, self.cells.executor.sandbox) or obstacles.missing_package(
-            failure, self.change
-        )
-        return found or (obstacles.wrong_runner(failure) if self._nothing_loads and self.change.code else None)
+        found = refusal(failure, self.cells.executor.sandbox) or missing_package(failure, self.change)
+        return found or (wrong_runner(failure) if self._nothing_loads and self.change.code else None)
 
     @cached_property
     def _new_passing(self) -> list[Result]:

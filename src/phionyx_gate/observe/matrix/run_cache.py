@@ -8,6 +8,7 @@ import zlib
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import fields
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,7 @@ from phionyx_gate.observe.toolchains.protocol import Result
 MOST_FILES = 200
 MOST_BYTES = 256 * 2**20
 _FIELDS = [field.name for field in fields(Result)]
+_PLAIN_FIELDS = attrgetter(*_FIELDS[2:])
 
 
 class RunCache:
@@ -60,7 +62,7 @@ class RunCache:
 
 
 def packed(results: Iterable[Result]) -> list[tuple[Any, ...]]:
-    return [(result.id, result.outcome.value, *(getattr(result, name) for name in _FIELDS[2:])) for result in results]
+    return [(result.id, result.outcome.value, *_PLAIN_FIELDS(result)) for result in results]
 
 
 def unpacked(rows: Iterable[tuple[Any, ...]]) -> dict[str, Result]:

@@ -1,10 +1,8 @@
 """Which of the new tests took over from an old test that fails on the new code."""
 
 import re
-from dataclasses import dataclass
 from functools import cached_property
 
-from phionyx_gate.model.change import Change
 from phionyx_gate.model.runs import Outcome, Successor, TestEdit
 from phionyx_gate.model.statement import TestPart
 from phionyx_gate.observe.matrix.cell import file_of
@@ -12,7 +10,6 @@ from phionyx_gate.observe.matrix.cells import Cells
 from phionyx_gate.observe.matrix.edits import Edits
 from phionyx_gate.observe.source.contrast import Contrast, contrast_files, contrast_tests
 from phionyx_gate.observe.source.outline import Definition
-from phionyx_gate.observe.source.tree import Trees
 from phionyx_gate.observe.toolchains.protocol import Result
 
 ALIKE = 0.45
@@ -22,23 +19,20 @@ _ERROR = re.compile(r"\b(?!Assertion)[A-Z]\w*(?:Error|Exception|Warning)\b")
 _TELLING = (Outcome.FAILED, Outcome.NOT_RUN, Outcome.ABSENT, Outcome.SKIPPED, Outcome.PASSED)
 
 
-@dataclass
 class Successors:
-    cells: Cells
-    change: Change
-    trees: Trees
-    edits: Edits
+    def __init__(self, cells: Cells, edits: Edits) -> None:
+        self.cells, self.edits = cells, edits
 
     def of(self, old: Result, edits: tuple[TestEdit, ...]) -> Successor | None:
         """The same function with any parameters, or else a new one that is like it. It passes on the new code."""
-        before = self.edits.definition(self.change.base.tree, old)
+        before = self.edits.as_it_was(old)
         candidates = self._by_function.get(function_of(old.id)) or self._look_alikes(old, before)
         if before and self.cells.new_on_new.outcome(old.id) is Outcome.ABSENT:
             candidates = [*candidates, *self._meeting_its_error(old, before)]
         if not candidates:
             return None
         new = min(candidates, key=lambda test: (_TELLING.index(self._on_old_code(test)), test.id != old.id))
-        after = self.edits.definition(self.change.tree, new)
+        after = self.edits.as_it_is(new)
         contrast = (before and after and contrast_tests(before, after)) or self._contrast_in_support(edits)
         values = sorted(before.literals ^ after.literals) if before and after else []
         old_text, new_text = contrast or ("", "")
@@ -63,13 +57,13 @@ class Successors:
     def _contrast_in_support(self, edits: tuple[TestEdit, ...]) -> Contrast | None:
         """Of a golden file, or of the table or helper that holds the test's values."""
         for edit in sorted(edits, key=lambda edit: edit.part is not TestPart.SNAPSHOT):
-            old, new = (self.trees(tree).read(edit.path) for tree in (self.change.base.tree, self.change.tree))
+            old, new = self.edits.old.read(edit.path), self.edits.new.read(edit.path)
             if old and new and (contrast := self._contrast_of_definition(edit) or contrast_files(old, new)):
                 return contrast
         return None
 
     def _contrast_of_definition(self, edit: TestEdit) -> Contrast | None:
-        outlines = (self.trees(tree).outline(edit.path) for tree in (self.change.base.tree, self.change.tree))
+        outlines = self.edits.old.outline(edit.path), self.edits.new.outline(edit.path)
         found = [d for outline in outlines if outline for d in outline.definitions if d.name == edit.name]
         return contrast_tests(*found) if len(found) == 2 else None
 
@@ -85,7 +79,7 @@ class Successors:
         as_they_were = self.cells.old_on_new
         passing = self.cells.new_on_new.that(Outcome.PASSED)
         new = (test for test in passing if test.id not in as_they_were.results and self.edits.is_written(test))
-        return [(test, found) for test in new if (found := self.edits.definition(self.change.tree, test))]
+        return [(test, found) for test in new if (found := self.edits.as_it_is(test))]
 
 
 def function_of(test: str) -> str:

@@ -77,9 +77,8 @@ class MatrixRun:
         as_they_were.waiting -= as_they_were.results.keys()
 
     def _on_old_code(self, cells: Cells, old_code: OldCode) -> None:
-        known = cells.known
         failed_before = cells.failed_last_time
-        usual = max(known.longest, cells.old_on_new.seconds, cells.new_on_new.seconds)
+        usual = max(cells.known.longest, cells.old_on_new.seconds, cells.new_on_new.seconds)
         self.executor.together([*(retries(cells, failed_before) if self.need.retry else []), *old_code.jobs(usual)])
         still_seeking = self.need.witnesses and not old_code.any_mended
         if still_seeking and blind_spot(self.change, cells.new_on_new, self.impact) is not BlindSpot.NONE:

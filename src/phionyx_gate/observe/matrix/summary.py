@@ -101,7 +101,7 @@ def _detached(rows: Rows) -> tuple[str, ...]:
     seeming = {(seen.path, seen.name) for seen in rows.change.detections if seen.detector is Detector.DETACHED}
     paths, idle = {path for path, _ in seeming}, dict[str, bool]()
     for test in (test for test in rows.cells.new_on_new.that(Outcome.PASSED) if test.path in paths):
-        if (written := rows.edits.definition(rows.change.tree, test)) and (test.path, written.name) in seeming:
+        if (written := rows.edits.as_it_is(test)) and (test.path, written.name) in seeming:
             entered = {path for path, line in test.coverage or () if line > 0} - {test.path}
             enters = is_unseen(test) or any(kind_of(path) is not FileKind.TEST for path in entered)
             label = f"{test.path}::{written.name}"

@@ -2,10 +2,10 @@
 
 import os
 import re
-from collections.abc import Iterator
 
 from phionyx_gate import known
 from phionyx_gate.observe import caches
+from phionyx_gate.observe.sandbox.stamps import beyond
 
 MARK = "TEST_RUN_MARK_"
 """Starts the name of the variable by which one run's processes are known."""
@@ -36,8 +36,9 @@ def lasting() -> list[tuple[str, str]]:
     return sorted((name, value) for name, value in inherited().items() if not _VOLATILE.fullmatch(name))
 
 
-def named_files() -> Iterator[str]:
-    """Those that a variable names, and the user's own programs on PATH."""
-    folders = (folder for folder in os.get_exec_path() if not folder.startswith(_OF_THE_SYSTEM))
-    paths = [*(value for _, value in lasting()), *(path for folder in folders for path in caches.children(folder))]
-    return (path for path in paths if os.path.isabs(path) and os.path.isfile(path))
+def named_files(root: str) -> list[str]:
+    """Those outside the project that a variable names, and the user's own programs on PATH."""
+    own = (folder for folder in os.get_exec_path() if os.path.isabs(folder) and not folder.startswith(_OF_THE_SYSTEM))
+    programs = (path for folder in beyond(own, root) for path in caches.children(folder))
+    named = (value for _, value in lasting() if os.path.isabs(value) and os.path.isfile(value))
+    return [*beyond(named, root), *filter(os.path.isfile, programs)]

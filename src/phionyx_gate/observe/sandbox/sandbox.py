@@ -26,7 +26,7 @@ from phionyx_gate.observe.sandbox.plain import PlainCopy
 from phionyx_gate.observe.sandbox.plan import CopyPlan
 from phionyx_gate.observe.sandbox.private_git import PrivateGit
 from phionyx_gate.observe.sandbox.selection import choose_backend
-from phionyx_gate.observe.sandbox.stamps import beyond, stamp_of
+from phionyx_gate.observe.sandbox.stamps import stamp_of
 from phionyx_gate.observe.sandbox.supervision import Mishaps, Services
 from phionyx_gate.observe.sandbox.turns import Turns
 from phionyx_gate.observe.sandbox.workspace import Workspace
@@ -85,7 +85,7 @@ class Sandbox:
     def fingerprint(self) -> str:
         """Of what, beside the tree, may alter outcomes: the back end, setup, environment and ignored files."""
         root = str(self._repo.root)
-        extras, named = list(ignored.describe(root, self._ignored())), beyond(environment.named_files(), root)
+        extras, named = list(ignored.describe(root, self._ignored())), environment.named_files(root)
         facts = (self._backend.note, self._services, environment.lasting(), extras, stamp_of(named, root))
         return hashlib.sha256(ascii(facts).encode()).hexdigest()
 
