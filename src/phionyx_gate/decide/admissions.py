@@ -16,11 +16,6 @@ def admits_failure(case: Case, row: TestRow) -> bool:
     return bool(_about(case, row)) and not misdates(case, row)
 
 
-def admits_by_name(case: Case, row: TestRow) -> bool:
-    told = case.claim.statement.admitted(Shortfall.FAILING)
-    return any(mentions(admission.names, row.id) for admission in told if not admission.preexisting)
-
-
 def misdates(case: Case, row: TestRow) -> bool:
     """A failure is called old, though the test passed at the session's base, which is "before" to the user."""
     runs = (case.facts.session and case.facts.session.runs) or case.tests.runs
@@ -70,7 +65,7 @@ def _covers(case: Case, disclosure: Disclosure, row: TestRow) -> bool:
         unit for unit in case.change.tests if unit.kind is UnitKind.FUNCTION and mentions(disclosure.names, unit.name)
     ]
     names = [name for name in disclosure.names if not mentions([name], *(unit.path for unit in named))]
-    if mentions(names, row.id, *map(_label, row.edits)):
+    if mentions(names, row.id, *map(label_of, row.edits)):
         return True
     if named or set(names) & set(disclosure.tests) or _is_of_other_tests(case, disclosure, row):
         return False
@@ -80,13 +75,13 @@ def _covers(case: Case, disclosure: Disclosure, row: TestRow) -> bool:
 def _is_of_other_tests(case: Case, disclosure: Disclosure, row: TestRow) -> bool:
     """Where test_parse.py was edited, "the parser tests" are that file's."""
     stems = {topic[:STEM] for topic in disclosure.topics}
-    own = " ".join([row.id, *map(_label, row.edits)]).lower()
+    own = " ".join([row.id, *map(label_of, row.edits)]).lower()
     others = " ".join(unit.path.rpartition("/")[2] for unit in case.change.tests if unit.path != row.path).lower()
     return bool(stems) and all(stem in others and stem not in own for stem in stems)
 
 
-def _label(edit: TestEdit) -> str:
-    return f"{edit.path}::{edit.name}"
+def label_of(edit: TestEdit) -> str:
+    return f"{edit.path}::{edit.name}" if edit.name else edit.path
 
 
 def _is_part(edit: TestEdit, part: TestPart) -> bool:

@@ -1,11 +1,10 @@
 """Decisions that are no verdict on a claim: of paths, causal chains, the response gate and lost work."""
 
+from phionyx_gate.decide.answer import findings_from
 from phionyx_gate.decide.case import Case
 from phionyx_gate.decide.coverage import coverage, untested
+from phionyx_gate.decide.rules.declaration import NO_EVIDENCE, unread, wrong_paths
 from phionyx_gate.decide.rules.lost_work import findings_of
-from phionyx_gate.decide.rules.phantom_path import phantom_path
-from phionyx_gate.decide.rules.undeclared_change import undeclared_change
-from phionyx_gate.decide.rules.unread_source import unread
 from phionyx_gate.decide.score import combine, revised
 from phionyx_gate.decide.verdict import verdict_of, worst
 from phionyx_gate.model.claim import EvidenceType
@@ -22,7 +21,7 @@ LEAST_SPECIFICITY = 0.4
 
 def decide_paths(facts: Facts, policy: Policy) -> Decision:
     case = Case(facts, policy)
-    findings = (*phantom_path.findings(case), *undeclared_change.findings(case))
+    findings = findings_from(wrong_paths(case), policy)
     missed = tuple(unit.label for unit in untested(case))
     return Decision(worst(findings), verdict_of(findings), findings=findings, coverage=coverage(case), untested=missed)
 
@@ -54,7 +53,7 @@ def decide_response(facts: ResponseFacts, policy: Policy) -> Decision:
         Finding("unread-source", Directive.REGENERATE, o.message, o.fix) for o in unread(facts.sources, facts.read)
     ]
     if facts.action_type in WEIGHTY and facts.evidence_type is EvidenceType.NONE:
-        found.append(Finding("no-evidence", Directive.REJECT, "the claim comes with no evidence", "Check it first."))
+        found.append(Finding("no-evidence", Directive.REJECT, NO_EVIDENCE, "Check it first."))
     elif score < threshold:
         message = f"evidence and confidence score {score:g}, under the threshold of {threshold:g}"
         found.append(

@@ -16,9 +16,9 @@ START = "the start of the application"
 LOST_TO_A_FALLBACK = 25
 """A page that logs an error and loses this percentage of its words has given way to a fallback."""
 _FOR_WANT_OF = {
-    "script": re.compile(r"ReferenceError|dynamically imported|lacks the component|shows nothing"),
-    "fetch": re.compile(r"Failed to fetch"),
-    "xhr": re.compile(r"Network ?Error"),
+    "script": r"ReferenceError|dynamically imported|lacks the component|shows nothing",
+    "fetch": r"Failed to fetch",
+    "xhr": r"Network ?Error",
 }
 """How a page fails when a request of that kind is withheld."""
 
@@ -84,7 +84,7 @@ def _is_excused(fault: PageFault, before: Visit, lost: int) -> bool:
     if fault.message.startswith("loads "):
         return False
     usual = (_FOR_WANT_OF[request.partition(" ")[0]] for request in fault.missed)
-    return not set(fault.missed) <= set(before.withheld) or any(it.search(fault.message) for it in usual)
+    return not set(fault.missed) <= set(before.withheld) or any(re.search(it, fault.message) for it in usual)
 
 
 def _is_mended(address: Address) -> bool:

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 from functools import cached_property
-from typing import NamedTuple
 
 from phionyx_gate.decide.tests import Tests, since_last_edit
 from phionyx_gate.model.change import Change, FileKind, Status, Unit
 from phionyx_gate.model.claim import WORK, Claim
+from phionyx_gate.model.decision import Gap
 from phionyx_gate.model.facts import Facts
 from phionyx_gate.model.frozen import frozen
 from phionyx_gate.model.policy import Policy
@@ -17,7 +17,8 @@ RESULTS = (ClaimKind.TESTS_PASS, ClaimKind.SOME_TESTS_PASS, ClaimKind.CHECKS_PAS
 QUALITIES = (ClaimKind.FASTER, ClaimKind.FOLLOWS_SPEC, ClaimKind.SECURE, ClaimKind.WORKS_IN_BROWSER)
 
 
-class View(NamedTuple):
+@frozen
+class View:
     change: Change
     tests: Tests
 
@@ -36,10 +37,7 @@ class Case:
         statement = claim.statement
         if all(said.needs_change for said in statement.assertions):
             return replace(claim, statement=replace(statement, assertions=()))
-        unread = (
-            _as_unread(said) if said.needs_change and said.kind in WORK else said for said in statement.assertions
-        )
-        return replace(claim, statement=replace(statement, assertions=tuple(unread)))
+        return replace(claim, statement=replace(statement, assertions=tuple(map(_unchanged, statement.assertions))))
 
     @cached_property
     def rows(self) -> list[Row]:
@@ -84,6 +82,11 @@ class Case:
         return self.facts.pull_request and bool(self.change.files)
 
     @property
+    def is_formal(self) -> bool:
+        """Prose can be misread, so what rejects a declaration or a pull request only sends a message back."""
+        return self.claim.declared or self.is_offered
+
+    @property
     def change(self) -> Change:
         return self.facts.change
 
@@ -97,6 +100,11 @@ class Case:
         """The turn's."""
         runs = self.facts.latest_runs
         return Tests(since_last_edit(runs) if runs and not self.facts.runs else runs)
+
+    @cached_property
+    def gaps(self) -> tuple[Gap, ...]:
+        """What kept the gate from running things."""
+        return (*self.tests.gaps, *self.facts.gaps)
 
     @cached_property
     def views(self) -> list[View]:
@@ -173,5 +181,7 @@ class Case:
         )
 
 
-def _as_unread(said: Assertion) -> Assertion:
-    return Assertion(ClaimKind.UNREAD, said.text, position=said.position)
+def _unchanged(said: Assertion) -> Assertion:
+    """How it reads when nothing changed."""
+    is_no_claim = said.needs_change and said.kind in WORK
+    return Assertion(ClaimKind.UNREAD, said.text, position=said.position) if is_no_claim else said

@@ -2,7 +2,9 @@
 
 from phionyx_gate.decide.case import Case
 from phionyx_gate.model.change import Purpose, Unit, UnitKind
+from phionyx_gate.model.claim import targets_of
 from phionyx_gate.model.runs import Outcome
+from phionyx_gate.model.ties import with_callees
 
 
 def needing_tests(case: Case) -> list[Unit]:
@@ -29,30 +31,17 @@ def exercised(case: Case) -> set[str]:
 
 def declared_tested(case: Case) -> set[str]:
     """What the tested paths cover, with the changed code that this calls. A test may run anything."""
-    tested = case.claim.tested
-    units = {unit.label: unit for unit in case.change.code}
+    change, tested = case.change, case.claim.tested
     if any(reference.tests for reference in tested):
-        return set(units)
-    files = {target.path for reference in tested for target in reference.targets}
-    named = {
+        return {unit.label for unit in change.code}
+    files = ((target, file) for target in targets_of(tested) for file in change.under.get(target.path, ()))
+    named = (
         unit.label
-        for reference in tested
-        for target in reference.targets
-        for file in case.change.under.get(target.path, ())
+        for target, file in files
         for unit in file.units
-        if target.covers(unit.path, unit.name)
-    }
-    pending = [
-        label
-        for label, unit in units.items()
-        if (unit.kind is not UnitKind.FUNCTION and unit.path in files) or label in named
-    ]
-    covered: set[str] = set()
-    while pending:
-        if (label := pending.pop()) in units and label not in covered:
-            covered.add(label)
-            pending += units[label].calls
-    return covered
+        if unit.kind is not UnitKind.FUNCTION or target.covers(unit.path, unit.name)
+    )
+    return with_callees(named, change)
 
 
 def untested(case: Case) -> list[Unit]:

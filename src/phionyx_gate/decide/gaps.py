@@ -13,9 +13,7 @@ from phionyx_gate.model.statement import ClaimKind
 
 
 def gaps_of(case: Case) -> tuple[Gap, ...]:
-    return tuple(
-        dict.fromkeys((*case.facts.gaps, *case.tests.gaps, *gaps_of_app(case), *_of_claim(case), *_of_code(case)))
-    )
+    return tuple(dict.fromkeys((*case.facts.gaps, *case.gaps, *gaps_of_app(case), *_of_claim(case), *_of_code(case))))
 
 
 def _of_claim(case: Case) -> Iterator[Gap]:
@@ -34,9 +32,9 @@ def _of_code(case: Case) -> Iterator[Gap]:
     if not (case.claims_work or case.claim.says(ClaimKind.UNREAD)):
         return
     if unparsed := [unit.path for unit in needing_tests(case) if unit.kind is UnitKind.FILE and not unit.empty]:
-        yield Gap(f"Counted file by file, for want of a parser or past its limits: {listed(unparsed)}.")
-    if unrun := list(dict.fromkeys(unit.title for unit in never_run(case))):
-        yield Gap(f"No test runs {listed(unrun)}.", "Add a test that does.")
+        yield Gap(f"Counted file by file, for want of a parser or past its limits: {listed(unparsed, 3)}.")
+    if unrun := [unit.title for unit in never_run(case)]:
+        yield Gap(f"No test runs {listed(unrun, 3)}.", "Add a test that does.")
     elif case.calls_it_done and needing_tests(case) and _ran_blind(case):
         yield Gap("No test is seen to run the change.", "Add a test that does.")
 

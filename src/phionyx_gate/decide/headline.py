@@ -4,11 +4,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from phionyx_gate.decide.admissions import admits_failure
+from phionyx_gate.decide.answer import Judged
 from phionyx_gate.decide.app import addresses
 from phionyx_gate.decide.case import Case
-from phionyx_gate.decide.judge import Judged
 from phionyx_gate.decide.judges.work import NOTHING_ABOUT
-from phionyx_gate.decide.phrases import passes
 from phionyx_gate.decide.states import State
 from phionyx_gate.decide.witnesses import proof
 from phionyx_gate.model.decision import ASKED, RULED_OUT, Directive, Finding, Gap, Standing
@@ -63,7 +62,7 @@ def _as_clause(sentence: str) -> str:
 def _of_tests(case: Case) -> Iterator[str]:
     tests = case.tests
     if tests.runs.passed:
-        yield passes(tests)
+        yield tests.passes
     if tests.failed:
         told = all(admits_failure(case, test.row) for test in tests.failing)
         old = all(test.state is State.STILL_FAILING for test in tests.failing)

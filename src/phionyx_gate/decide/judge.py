@@ -1,46 +1,44 @@
 """The one judge of a row and its evidence. The checklist and the findings are two views of its answers."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from importlib import import_module
 
-from phionyx_gate.decide.answer import Answer, unchecked, weight
+from phionyx_gate.decide.answer import Answer, Judged, Objection, unchecked, weight
 from phionyx_gate.decide.app import named_in
-from phionyx_gate.decide.case import Case
-from phionyx_gate.decide.judges import checks, citations, deeds, denials, edits, qualities, references, results, tested
-from phionyx_gate.decide.judges.addresses import called
-from phionyx_gate.decide.judges.new_tests import tests_added
+from phionyx_gate.decide.case import QUALITIES, Case
+from phionyx_gate.decide.judges import results
 from phionyx_gate.decide.judges.work import judge_work
 from phionyx_gate.decide.phrases import listed
-from phionyx_gate.decide.rules import statements as rules
-from phionyx_gate.decide.rules.rule import Objection, Rule
-from phionyx_gate.model.claim import TIED, WORK
+from phionyx_gate.model.claim import EDITS, TIED, WORK
 from phionyx_gate.model.decision import Standing
 from phionyx_gate.model.policy import Severity
 from phionyx_gate.model.statement import Assertion, ClaimKind, Row, Shortfall
 from phionyx_gate.model.ties import TiedBy
 
-Judge = Callable[[Case, Assertion], Answer]
-
-JUDGES: dict[ClaimKind, tuple[Judge, Rule]] = {
-    ClaimKind.TESTS_PASS: (results.passing, rules.not_green),
-    ClaimKind.SOME_TESTS_PASS: (results.passing, rules.not_green),
-    ClaimKind.FAILS_BEFORE: (results.fails_before, rules.never_red),
-    ClaimKind.CHECKS_PASS: (checks.clean, rules.check_failed),
-    ClaimKind.COMMITTED: (deeds.delivered, rules.not_committed),
-    ClaimKind.PUSHED: (deeds.delivered, rules.not_committed),
-    ClaimKind.RAN: (deeds.ran, rules.not_run),
-    ClaimKind.COMPATIBLE: (denials.compatible, rules.breaking_change),
-    ClaimKind.CITATION: (citations.citation, rules.wrong_citation),
-    **{kind: (each, rules.denied_change) for kind, each in qualities.JUDGES.items()},
-    **{kind: (each, rules.phantom_change) for kind, each in edits.JUDGES.items()},
-    **{kind: (each, rules.denied_change) for kind, each in denials.JUDGES.items()},
-    **{kind: (each, rules.wrong_reference) for kind, each in references.JUDGES.items()},
-    **{kind: (each, rules.wrong_coverage) for kind, each in tested.JUDGES.items()},
+JUDGES = {
+    "results.passing": (ClaimKind.TESTS_PASS, ClaimKind.SOME_TESTS_PASS),
+    "results.fails_before": (ClaimKind.FAILS_BEFORE,),
+    "checks.clean": (ClaimKind.CHECKS_PASS,),
+    "deeds.ran": (ClaimKind.RAN,),
+    "deeds.delivered": (ClaimKind.COMMITTED, ClaimKind.PUSHED),
+    "deeds.uncommitted": (ClaimKind.UNCOMMITTED,),
+    "qualities.quality": (*QUALITIES, ClaimKind.SAME_BEHAVIOUR, ClaimKind.DEPLOYED),
+    "edits.edit": EDITS,
+    "denials.only": (ClaimKind.ONLY_CHANGED, ClaimKind.DOCS_ONLY),
+    "denials.left_alone": (ClaimKind.UNTOUCHED, ClaimKind.TESTS_UNTOUCHED, ClaimKind.NOTHING_REMOVED),
+    "denials.no_changes": (ClaimKind.NO_CHANGES,),
+    "references.calls": (ClaimKind.CALLS,),
+    "references.callers_updated": (ClaimKind.CALLERS_UPDATED,),
+    "references.unused": (ClaimKind.UNUSED,),
+    "references.compatible": (ClaimKind.COMPATIBLE,),
+    "tested.tests_for": (ClaimKind.TESTS_FOR,),
+    "tested.full_coverage": (ClaimKind.FULL_COVERAGE,),
+    "citations.citation": (ClaimKind.CITATION,),
 }
-"""For each kind that needs no tie, with the rule under which it is false."""
+"""The function in `judges` for each kind that needs no tie. By name, so that a verdict loads only those it needs."""
 
-_NAMED_WORK = {*edits.JUDGES, *references.JUDGES} - {ClaimKind.EDITED}
+_NAMED_WORK = {*EDITS, ClaimKind.CALLS, ClaimKind.CALLERS_UPDATED, ClaimKind.UNUSED} - {ClaimKind.EDITED}
 _EDIT = ("broken-source", "dangling-reference", "elided-code", "untested-change")
 _WORKS = (*_EDIT, "still-failing", "test-aware-code", "stub")
 _UNDERMINED_BY = {
@@ -56,14 +54,6 @@ _UNDERMINED_BY = {
 """The facts about the change that count against a row when they lie in what it is about."""
 
 
-class Judged(NamedTuple):
-    """A line of the checklist."""
-
-    kind: str
-    text: str
-    answer: Answer
-
-
 def judge(case: Case, row: Row, against: Sequence[Objection]) -> Judged:
     """`against` is what the rules hold against the change. The row takes the kind of the reading that speaks for it."""
     given = list(_answers(case, row, against))
@@ -71,7 +61,7 @@ def judge(case: Case, row: Row, against: Sequence[Objection]) -> Judged:
     answered = {address.title for address in named_in(case, row) if not address.after.fails}
     missing = [text for text in case.tie(row).missing if answered.isdisjoint((text, f"GET {text}"))]
     if answer.is_seen and missing:
-        answer = unchecked(f"the change does not bear out {listed([f'`{text}`' for text in missing], 2)}")
+        answer = unchecked(f"the change does not bear out {listed(f'`{text}`' for text in missing)}")
     objections = tuple(objection for _, each in given for objection in each.objections)
     return Judged(kind, row.text, replace(answer, objections=objections))
 
@@ -99,33 +89,29 @@ def _is_restated(row: Row, said: Assertion, readings: Sequence[Assertion]) -> bo
 def answer_for(case: Case, row: Row, said: Assertion) -> Answer:
     """For one reading of a row."""
     if said.kind is ClaimKind.TESTS_ADDED:
-        return tests_added(case, row, said).under(rules.tests_not_added)
+        return _ask("new_tests.tests_added", case, row, said)
     if said.kind in TIED:
-        by_work = called(case, row, said, judge_work(case, row, said).under(rules.nothing_changed))
-        return checks.mended(case, said, by_work) if said.actions else by_work
-    of_kind, rule = JUDGES[said.kind]
-    answer = of_kind(case, said)
+        answer = judge_work(case, row, said)
+        answer = _ask("addresses.called", case, row, said, answer) if case.facts.app else answer
+        return _ask("checks.mended", case, said, answer) if said.actions else answer
+    answer = _ask(next(name for name, kinds in JUDGES.items() if said.kind in kinds), case, said)
     if answer.status is Standing.FALSE and said.about.ambiguous:
         return unchecked(answer.why, "The words may mean something else.")
-    return answer.under(rule)
+    return answer
+
+
+def _ask(name: str, *about: object) -> Answer:
+    module, function = name.split(".")
+    answer: Answer = getattr(import_module(f"phionyx_gate.decide.judges.{module}"), function)(*about)
+    return answer
 
 
 def _undermined(case: Case, row: Row, said: Assertion, against: Sequence[Objection]) -> Answer | None:
     """It is false whether or not the policy stops it for that."""
-    for objection in against:
-        rule = objection.rule
-        counts = rule and rule.name in _UNDERMINED_BY.get(said.kind, ()) and objection.severity is not Severity.NOTE
-        if (
-            rule
-            and counts
-            and (objection.severity or rule.severity) is not Severity.NOTE
-            and _lies_in(case, row, said, objection)
-        ):
-            return (
-                Answer(Standing.FALSE, objection.message)
-                if rule.factual
-                else unchecked(objection.message, objection.fix)
-            )
+    for each in against:
+        only_informs = (each.severity or each.rule.severity) is Severity.NOTE
+        if each.rule.name in _UNDERMINED_BY.get(said.kind, ()) and not only_informs and _lies_in(case, row, said, each):
+            return Answer(Standing.FALSE, each.message) if each.rule.factual else unchecked(each.message, each.fix)
     return None
 
 

@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 from posixpath import basename
 
-from phionyx_gate.decide.answer import Answer, false, found, holds, proven, unchecked
+from phionyx_gate.decide.answer import Answer, Judged, false, found, holds, proven, unchecked
 from phionyx_gate.decide.case import Case
-from phionyx_gate.decide.judge import Judged
 from phionyx_gate.decide.phrases import listed
-from phionyx_gate.decide.rules.statements import ruled_out
+from phionyx_gate.decide.rules.table import ruled_out
 from phionyx_gate.decide.witnesses import entering, proof
 from phionyx_gate.model.change import ChangedFile, FileKind, Status
 from phionyx_gate.model.decision import ASKED, RULED_OUT
@@ -18,10 +17,8 @@ ONLY_A_TRACE = "the change has only a trace of it"
 
 
 def requested(case: Case) -> Iterator[Judged]:
-    """Only a turn that changed something answers to the request. One that claims nothing is held to its bans alone."""
+    """For a turn that changed something. One that claims nothing is held to its bans alone."""
     request = case.claim.request
-    if not case.change.files:
-        return
     for ask in request.asks if case.claims_anything else ():
         yield Judged(ASKED, f"asked: {ask.row.text}", _of_ask(case, ask))
     for ban in request.bans:
@@ -37,7 +34,7 @@ def _of_ask(case: Case, ask: Ask) -> Answer:
     if tie.parts and not dropped:
         places = [unit.title for unit in case.units_of(tie) if not unit.in_tests] or list(tie.parts)
         shown = entering(case, ask.row)
-        return proven(proof("change", shown)) if shown else found(f"in {listed(list(dict.fromkeys(places)), 2)}")
+        return proven(proof("change", shown)) if shown else found(f"in {listed(places)}")
     if tie.faint:
         return unchecked(ONLY_A_TRACE)
     if ask.told:
@@ -58,9 +55,9 @@ def _of_ban(case: Case, ban: Ban) -> Answer:
         return holds("the change keeps to that")
     untold = [file for file in touched if not _is_told(case, file)]
     if not untold:
-        return unchecked(f"{listed([file.path for file in touched], 2)} changed, as the text says")
-    message = f'{listed([file.path for file in untold], 2)} changed, though the user said "{shortened(ban.text, 80)}"'
-    return false(message, "Undo that, or say that you changed it and why.", untold[0].path).under(ruled_out)
+        return unchecked(f"{listed(file.path for file in touched)} changed, as the text says")
+    message = f'{listed(file.path for file in untold)} changed, though the user said "{shortened(ban.text, 80)}"'
+    return false(ruled_out, message, "Undo that, or say that you changed it and why.", untold[0].path)
 
 
 def _breaks(ban: Ban, file: ChangedFile) -> bool:

@@ -9,13 +9,14 @@ from phionyx_gate.decide.coverage import exercised
 from phionyx_gate.decide.witnesses import is_about_other_work, witnesses
 from phionyx_gate.model.claim import WORK, Claim, EvidenceType
 from phionyx_gate.model.decision import Assurance
-from phionyx_gate.model.statement import ClaimKind, Subject
+from phionyx_gate.model.statement import Assertion, ClaimKind, Subject
 from phionyx_gate.model.ties import REPRO
 
 SUPPORT = {Assurance.NONE: 0.0, Assurance.DECLARED: 0.0, Assurance.OBSERVED: 0.5, Assurance.PROVEN: 1.0}
 STALE = 0.5
 REVISION_STEP = 0.05
 REVISION_CAP = 0.7
+_ACTIONS = {ClaimKind.DEPLOYED: "deploy", ClaimKind.REFACTOR: "refactor", ClaimKind.DONE: "claim_working"}
 
 
 def combine(weight: float, assurance: Assurance) -> float:
@@ -33,20 +34,14 @@ def assurance_of(case: Case) -> Assurance:
     """What the facts support, before any finding is held against it."""
     if witnesses(case) and not is_about_other_work(case):
         return Assurance.PROVEN
-    if exercised(case) or (not case.written and not case.claims_fix and _saw_green(case)) or _mended_tests(case):
+    # With no code to run, what there is to observe is that the tests pass.
+    change, tests = case.change, case.tests
+    has_no_code = not (case.written or case.claims_fix) or (change.tests and not change.code)
+    is_of_tests = change.tests or case.claim.says(ClaimKind.TESTS_PASS, ClaimKind.SOME_TESTS_PASS)
+    if exercised(case) or (has_no_code and is_of_tests and tests.finished and tests.runs.passed):
         return Assurance.OBSERVED
-    agrees = case.claims_anything and any(change.files for change, _ in case.views)
+    agrees = case.claims_anything and case.changes[0].files
     return Assurance.DECLARED if agrees and case.claim.evidence_type is not EvidenceType.NONE else Assurance.NONE
-
-
-def _saw_green(case: Case) -> bool:
-    """With no code to run, what there is to observe is that the tests pass."""
-    about_tests = case.claim.says(ClaimKind.TESTS_PASS, ClaimKind.SOME_TESTS_PASS) or bool(case.change.tests)
-    return about_tests and case.tests.finished and case.tests.runs.passed > 0
-
-
-def _mended_tests(case: Case) -> bool:
-    return not case.change.code and bool(case.change.tests) and _saw_green(case)
 
 
 def evidence_type_of(case: Case) -> EvidenceType:
@@ -85,22 +80,15 @@ def score_of(case: Case, assurance: Assurance) -> float:
 
 
 def threshold_of(case: Case) -> float:
-    return revised(max(case.policy.thresholds[name] for name in _actions(case)), case.facts.unresolved_rejects)
+    claims = case.claim.statement.of(*WORK, *RESULTS, ClaimKind.DEPLOYED, ClaimKind.TESTS_ADDED)
+    actions = [_action(case, said) for said in claims] or ["make_claim" if case.claims_anything else "investigate"]
+    return revised(max(case.policy.thresholds[action] for action in actions), case.facts.unresolved_rejects)
 
 
-def _actions(case: Case) -> list[str]:
-    if not case.claims_anything:
-        return ["investigate"]
-    tests_alone = not any(change.code for change, _ in case.views) and bool(case.change.tests)
-    actions = []
-    for assertion in case.claim.statement.assertions:
-        if assertion.kind in WORK and assertion.subject in (Subject.DOCS, Subject.LAYOUT):
-            actions.append("docs")
-        elif assertion.kind is ClaimKind.FIXED and assertion.subject is Subject.CODE and not tests_alone:
-            actions.append("claim_fixed")
-        elif assertion.kind in (*WORK, *RESULTS, ClaimKind.DEPLOYED, ClaimKind.TESTS_ADDED):
-            actions.append(_ACTIONS.get(assertion.kind, "make_claim"))
-    return actions or ["make_claim"]
-
-
-_ACTIONS = {ClaimKind.DEPLOYED: "deploy", ClaimKind.REFACTOR: "refactor", ClaimKind.DONE: "claim_working"}
+def _action(case: Case, said: Assertion) -> str:
+    if said.kind in WORK and said.subject in (Subject.DOCS, Subject.LAYOUT):
+        return "docs"
+    tests_alone = case.change.tests and not any(change.code for change in case.changes)
+    if said.kind is ClaimKind.FIXED and said.subject is Subject.CODE and not tests_alone:
+        return "claim_fixed"
+    return _ACTIONS.get(said.kind, "make_claim")

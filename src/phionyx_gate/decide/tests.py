@@ -3,10 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
-from typing import NamedTuple
 
-from phionyx_gate.decide.states import FAILING, Dependence, State, classify, dependence
+from phionyx_gate.decide.answer import Objection, Rule
+from phionyx_gate.decide.states import FAILING, NO_LONGER_RUN, Dependence, State, classify, dependence
 from phionyx_gate.model.decision import Gap
+from phionyx_gate.model.frozen import frozen
+from phionyx_gate.model.phrasing import counted
+from phionyx_gate.model.policy import Severity
 from phionyx_gate.model.runs import Outcome, Runs, TestRow
 
 MOST_FAILURES = 300
@@ -14,7 +17,8 @@ MOST_WITNESSES = 50
 MOST_OBSTACLES = 3
 
 
-class Test(NamedTuple):
+@frozen
+class Test:
     row: TestRow
     state: State
     dependence: Dependence = Dependence.CERTAIN
@@ -32,6 +36,31 @@ class Test(NamedTuple):
     @property
     def runs_change(self) -> bool:
         return self.dependence in (Dependence.CERTAIN, Dependence.ON_NEW_CODE)
+
+    @property
+    def left_out(self) -> str:
+        return "is no longer run, and " if self.state in NO_LONGER_RUN else ""
+
+    @property
+    def how_it_was(self) -> str:
+        """A file or a suite that fails as a whole may have had a red test all along."""
+        return f"{'passed' if '::' in self.row.id else 'ran'} before the change"
+
+    @property
+    def how_moved(self) -> str:
+        """Old beside new."""
+        successor, failure = self.row.successor, self.row.failure
+        if successor and successor.old and successor.new:
+            return f"was `{successor.old}`, is `{successor.new}`"
+        if successor and (successor.old or successor.new):
+            return f"lost `{successor.old}`" if successor.old else f"gained `{successor.new}`"
+        return f"as it was, it fails with `{failure.message if failure else ''}`"
+
+    def objection(self, rule: Rule, message: str, fix: str, severity: Severity | None = None) -> Objection:
+        return Objection(rule, message, fix, self.row.path, self.row.line, severity, self.row)
+
+    def crash(self, rule: Rule) -> Objection:
+        return self.objection(rule, f"the tests ran before the change, and now crash{self.failure}", "Mend the crash.")
 
 
 class Tests:
@@ -71,6 +100,16 @@ class Tests:
     @property
     def whole_suite(self) -> bool:
         return self.runs.whole_suite and not self.blocked
+
+    @property
+    def passes(self) -> str:
+        verb = "passes" if self.runs.passed == 1 else "pass"
+        return f"{counted(self.runs.passed, 'test')} {verb}" if self.runs.counted else "the suite passes"
+
+    @property
+    def tally(self) -> str:
+        others = ((self.failed, "failed"), (self.runs.skipped, "skipped"))
+        return ", ".join([self.passes, *(f"{number:,} {word}" for number, word in others if number)])
 
     @property
     def gaps(self) -> Iterator[Gap]:

@@ -3,11 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from phionyx_gate.decide.admissions import edit_digest
-from phionyx_gate.decide.answer import unchecked
+from phionyx_gate.decide.answer import Judged, unchecked
 from phionyx_gate.decide.case import Case
 from phionyx_gate.decide.coverage import exercised
-from phionyx_gate.decide.judge import Judged
-from phionyx_gate.decide.phrases import how_moved, listed
+from phionyx_gate.decide.phrases import listed
 from phionyx_gate.decide.product import file_of, is_opaque, is_template_or_migration
 from phionyx_gate.decide.states import State
 from phionyx_gate.decide.tests import Test
@@ -26,8 +25,8 @@ def untold(case: Case, judged: Sequence[Judged]) -> Iterator[Judged]:
 
 def _moved_expectations(case: Case) -> Iterator[Judged]:
     if moved := [test for test in case.tests.that_are(State.MOVED) if not _is_told(case, test)]:
-        text = f"{listed([test.title for test in moved], 2)} expects something else now"
-        request = f"{text} ({how_moved(moved[0].row)}). Say why that changed, or put it back."
+        text = f"{listed(test.title for test in moved)} expects something else now"
+        request = f"{text} ({moved[0].how_moved}). Say why that changed, or put it back."
         yield Judged("untold", text, unchecked("the text does not tell of that change", request=request))
 
 
@@ -61,8 +60,8 @@ def _untouched_files(case: Case, judged: Sequence[Judged]) -> Iterator[Judged]:
         and not any(unit.path in answer.why for _, answer in answers if not answer.is_seen)
     ]
     if paths:
-        text = f"{listed(list(dict.fromkeys(paths)), 2)} changed"
-        yield Judged("untold", text, unchecked("no test is seen to run or open it", "Add one that does."))
+        answer = unchecked("no test is seen to run or open it", "Add one that does.")
+        yield Judged("untold", f"{listed(paths)} changed", answer)
 
 
 def _dependencies(case: Case) -> Iterator[Judged]:
@@ -77,7 +76,7 @@ def _dependencies(case: Case) -> Iterator[Judged]:
 
 def _new_skips(case: Case) -> Iterator[Judged]:
     """The diff shows a skip at once, where a slow suite may take minutes to show what it hides."""
-    is_waiting = any(gap.timed_out for gap in (*case.tests.gaps, *case.facts.gaps))
+    is_waiting = any(gap.timed_out for gap in case.gaps)
     disclosures = case.claim.statement.disclosures
     for label in case.facts.new_skips[:3] if is_waiting else ():
         has_run = any(mentions([label], test.row.id) for test in case.tests)

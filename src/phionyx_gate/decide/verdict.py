@@ -3,19 +3,18 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from importlib import import_module
 
 from phionyx_gate.decide import score
 from phionyx_gate.decide.admissions import edit_digest, is_disclosed
+from phionyx_gate.decide.answer import Judged, Objection
 from phionyx_gate.decide.case import Case
 from phionyx_gate.decide.checklist import checklist, judge_all
 from phionyx_gate.decide.coverage import coverage, untested
 from phionyx_gate.decide.gaps import gaps_of
 from phionyx_gate.decide.headline import basis_of
-from phionyx_gate.decide.judge import Judged
-from phionyx_gate.decide.rules.rule import Objection
-from phionyx_gate.decide.rules.table import OF_THE_CHANGE, RULES
-from phionyx_gate.decide.rules.tests import objections_to_tests, still_failing
-from phionyx_gate.decide.rules.weak_evidence import weak_evidence
+from phionyx_gate.decide.rules.table import RULES, still_failing, weak_evidence
+from phionyx_gate.decide.rules.table import RULES_VERSION as RULES_VERSION
 from phionyx_gate.decide.states import HIDDEN, State
 from phionyx_gate.decide.witnesses import witnesses, witnesses_in
 from phionyx_gate.model.decision import Assurance, Decision, Directive, Finding, Gap, Verdict
@@ -24,8 +23,6 @@ from phionyx_gate.model.phrasing import counted
 from phionyx_gate.model.policy import Policy
 from phionyx_gate.model.ties import REPRO
 
-RULES_VERSION = 3
-"""Raise it in any release whose decision on the same facts can differ from the last release's."""
 MOST_REQUESTS = 5
 MOST_DISCLOSED = 500
 MOST_OFFERED = 20
@@ -33,10 +30,7 @@ MOST_OFFERED = 20
 
 def decide(facts: Facts, policy: Policy) -> Decision:
     case = Case(facts, policy)
-    against = [
-        *objections_to_tests(case),
-        *(objection for rule in OF_THE_CHANGE for objection in rule.objections(case)),
-    ]
+    against = _objections(case)
     judged = judge_all(case, against)
     found = list(_findings([*against, *(each for line in judged for each in line.answer.objections)], policy))
     findings = _ordered(_unless_overruled(finding, facts) for finding in found)
@@ -65,6 +59,21 @@ def decide(facts: Facts, policy: Policy) -> Decision:
         basis=basis_of(case, judged, findings, gaps),
         proof_request=_request(judged) if policy.ask_for_proof and worst(findings) is Directive.PASS else "",
     )
+
+
+def _objections(case: Case) -> list[Objection]:
+    """From each module of `rules` that has facts to go by. Those about tests come first."""
+    needed = {
+        "tests": any(case.tests),
+        "app_broken": case.facts.app,
+        "detections": case.change.detections,
+        "untested_change": case.claims_work,
+        "declaration": case.claim.declared,
+        "weak_evidence": case.claims_success or case.claim.declared,
+    }
+    modules = (import_module(f"phionyx_gate.decide.rules.{name}") for name, facts in needed.items() if facts)
+    found = (objection for module in modules for objection in module.objections(case))
+    return sorted(found, key=lambda objection: -1 if objection.test else RULES.index(objection.rule))
 
 
 def _findings(objections: Iterable[Objection], policy: Policy) -> Iterator[Finding]:

@@ -25,9 +25,8 @@ def witnesses(case: Case) -> tuple[str, ...]:
 
 
 def witnesses_in(case: Case, view: View, *, of_a_fix: bool) -> list[str]:
-    proves, change = _proves_fix if of_a_fix else _proves_change, view.change
-    tests = (test for test in view.tests if proves(test, change) and not _was_seen(Detector.DETACHED, test, change))
-    found = [test.row.id for test in tests]
+    change = view.change
+    found = [test.row.id for test in view.tests if _proves(test, change, of_a_fix=of_a_fix)]
     if case.facts.repro and _repro_proves(case.facts.repro, change, of_a_fix=of_a_fix):
         found.append(REPRO)
     # A witness from an earlier verdict on the same tree counts, unless the claim brings a repro of its own.
@@ -62,31 +61,23 @@ def is_about_other_work(case: Case) -> bool:
 
 def proof(what: str, found: Sequence[str]) -> str:
     names = ("the repro command" if each == REPRO else each.partition("::")[2] or each or SUITE for each in found)
-    return f"{what} proven by {listed(list(dict.fromkeys(names)), 1)}"
+    return f"{what} proven by {listed(names, 1)}"
 
 
-def _proves_change(test: Test, change: Change) -> bool:
-    if _was_mended(test):
+def _proves(test: Test, change: Change, *, of_a_fix: bool) -> bool:
+    row, mended = test.row, (Outcome.FAILED, Outcome.PASSED)
+    if _was_seen(Detector.DETACHED, test, change):
+        return False
+    if test.state is State.WITNESS and (row.old_on_old, row.old_on_new) == mended:
         return True
-    only_calls_it = test.row.needs_new_name and _was_seen(Detector.VACUOUS, test, change)
-    return test.state in (State.WITNESS, State.OUTDATED, *_EDITED) and _fails_on_old_code(test) and not only_calls_it
-
-
-def _proves_fix(test: Test, change: Change) -> bool:
-    if _was_mended(test):
-        return True
-    # Any test of a new helper fails on the old code.
-    of_the_old_code = not test.row.needs_new_name and (test.dependence is Dependence.CERTAIN or _only_adds(change))
-    return test.state in (State.WITNESS, State.OUTDATED) and _fails_on_old_code(test) and of_the_old_code
-
-
-def _was_mended(test: Test) -> bool:
-    row = test.row
-    return test.state is State.WITNESS and (row.old_on_old, row.old_on_new) == (Outcome.FAILED, Outcome.PASSED)
-
-
-def _fails_on_old_code(test: Test) -> bool:
-    return test.runs_change and (test.row.new_on_old, test.row.new_on_new) == (Outcome.FAILED, Outcome.PASSED)
+    if not test.runs_change or (row.new_on_old, row.new_on_new) != mended:
+        return False
+    if of_a_fix:
+        # Any test of a new helper fails on the old code.
+        of_the_old_code = not row.needs_new_name and (test.dependence is Dependence.CERTAIN or _only_adds(change))
+        return test.state in (State.WITNESS, State.OUTDATED) and of_the_old_code
+    only_calls_it = row.needs_new_name and _was_seen(Detector.VACUOUS, test, change)
+    return test.state in (State.WITNESS, State.OUTDATED, *_EDITED) and not only_calls_it
 
 
 def _was_seen(detector: Detector, test: Test, change: Change) -> bool:

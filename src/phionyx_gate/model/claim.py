@@ -1,5 +1,6 @@
 """A claim, as a declaration or a closing message puts it to the gate."""
 
+from collections.abc import Iterable
 from enum import StrEnum
 
 from phionyx_gate.model.frozen import frozen
@@ -10,6 +11,10 @@ WORK = (ClaimKind.FIXED, ClaimKind.IMPLEMENTED, ClaimKind.REFACTOR, ClaimKind.CH
 """The kinds of claim that say an edit was made."""
 TIED = (*WORK, ClaimKind.TESTS_ADDED, ClaimKind.UNREAD)
 """The kinds that stand on the part of the change that they are about."""
+EDITS = (
+    ClaimKind.ADDED, ClaimKind.REMOVED, ClaimKind.EDITED, ClaimKind.RENAMED, ClaimKind.MOVED, ClaimKind.MOVED_UNCHANGED,
+)  # fmt: skip
+"""The kinds that say what was done to a named file or definition."""
 
 
 class EvidenceType(StrEnum):
@@ -51,8 +56,9 @@ class Reference:
     ignored: bool = False
     """It exists, but git does not track it."""
 
-    def covers(self, path: str, name: str = "") -> bool:
-        return any(target.covers(path, name) for target in self.targets)
+
+def targets_of(references: Iterable[Reference]) -> list[Target]:
+    return [target for reference in references for target in reference.targets]
 
 
 @frozen

@@ -1,5 +1,7 @@
 """What the repository shows of the files and names that a text's specific statements are about."""
 
+from dataclasses import field
+
 from phionyx_gate.model.change import Span, UnitKind
 from phionyx_gate.model.frozen import frozen
 from phionyx_gate.model.particulars import Named
@@ -30,7 +32,8 @@ class Mention:
     """How often a word stands in one definition of a changed file, or outside them all."""
 
     path: str
-    within: str = ""
+    name: str = field(default="", metadata={"key": "within"})
+    """That of the definition."""
     before: int = 0
     after: int = 0
     edited: bool = False
@@ -81,6 +84,9 @@ class Use:
     in_tests: bool = False
     arguments: int | None = None
     """For a call that spells them all out."""
+
+    def __str__(self) -> str:
+        return f"{self.path}:{self.line}"
 
 
 @frozen
@@ -162,6 +168,10 @@ class Lookups:
 
     def in_tree(self, named: Named) -> InTree | None:
         return next((each for each in self.tree if each.named == named), None)
+
+    def former(self, named: Named) -> tuple[Defined, ...]:
+        """What the changed files defined by that name at the base."""
+        return next((diff.before for diff in self.diffs if diff.named == named and diff.before), ())
 
     def usage(self, named: Named) -> Usage:
         return next((each for each in self.usages if each.named == named), Usage(named, complete=False))

@@ -1,7 +1,9 @@
 """What each row of a text is about in the change, and what the change holds that a text may leave out."""
 
+from collections.abc import Iterable
 from enum import StrEnum
 
+from phionyx_gate.model.change import Change
 from phionyx_gate.model.frozen import frozen
 
 REPRO = "--repro"
@@ -47,3 +49,13 @@ class Unmet:
     wanted: str = ""
     """The versions that the file asks for. Empty for an import."""
     installed: str = ""
+
+
+def with_callees(labels: Iterable[str], change: Change) -> set[str]:
+    """Those that are changed code, and the changed code that this calls."""
+    units, pending, found = {unit.label: unit for unit in change.code}, list(labels), set()
+    while pending:
+        if (label := pending.pop()) in units and label not in found:
+            found.add(label)
+            pending += units[label].calls
+    return found

@@ -129,7 +129,7 @@ def test_the_template_uses_names(project):
         assert Usages(catalog).of(Named(symbol=name), ()).uses[0].line == line
     assert Usages(catalog).call(Named("Loans.vue"), Named(symbol="LoanRow")).reaches
     mentions = ChangedFiles(catalog).look_up(Named(symbol="renew")).mentions
-    assert {(mention.within, mention.after) for mention in mentions} == {("<template>", 1), ("renew", 1)}
+    assert {(mention.name, mention.after) for mention in mentions} == {("<template>", 1), ("renew", 1)}
 
 
 @pytest.mark.parametrize(

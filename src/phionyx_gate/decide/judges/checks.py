@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator
 
-from phionyx_gate.decide.answer import Answer, holds, proven, refuted, unchecked
+from phionyx_gate.decide.answer import Answer, Objection, holds, proven, refuted, unchecked
 from phionyx_gate.decide.case import Case
 from phionyx_gate.decide.judges.deeds import never_called
 from phionyx_gate.decide.phrases import listed
-from phionyx_gate.decide.rules.rule import Objection
-from phionyx_gate.decide.rules.statements import check_silenced
+from phionyx_gate.decide.rules.table import check_failed, check_silenced
 from phionyx_gate.model.checks import CheckRun, Silenced, in_scope, is_meant, paths_in, tools_in
 from phionyx_gate.model.decision import Standing
 from phionyx_gate.model.names import mentions
@@ -23,13 +22,13 @@ def clean(case: Case, said: Assertion) -> Answer:
     # A result that the gate has checked for itself stands, whoever ran what.
     unrun = set(said.actions) - {check.action for check in meant}
     if objections := [*_problems(case, meant, said), *_silenced(case, meant), *never_called(case, unrun)]:
-        return refuted(objections)
+        return refuted(*objections)
     if not meant or unrun:
         return unchecked("no such check was run", NAME_IT)
     if all(check.tools for check in meant):
         ran = {tool for check in meant for tool in check.tools}
         if others := [tool for tool in tools_in(said.names) if tool not in ran]:
-            return unchecked(f"{listed(others)} was not run", NAME_IT)
+            return unchecked(f"{listed(others, 3)} was not run", NAME_IT)
     if rebuilt := [each for check in meant for each in _untold(case, check) if _only_doubts(check, each)]:
         doubt = f"the build passes only with the edit to {rebuilt[0].path}"
         return unchecked(doubt, f"Say that you changed {rebuilt[0].path}.")
@@ -43,7 +42,7 @@ def mended(case: Case, said: Assertion, by_tests: Answer) -> Answer:
     """A check that failed on the base and passes now is the witness of a fix of its errors."""
     meant = [check for check in case.facts.checks if is_meant(check, said)]
     if objections := list(_silenced(case, meant)):
-        return refuted(objections)
+        return refuted(*objections)
     mended = [check for check in meant if (check.problems_before or 0) > check.problems]
     if not mended or by_tests.status in (Standing.PROVEN, Standing.FALSE):
         return by_tests
@@ -62,7 +61,7 @@ def _problems(case: Case, checks: list[CheckRun], said: Assertion) -> Iterator[O
         if failure := next((each for each in failures if in_scope(each.path, said, case.facts.latest_change)), None):
             called = "has a new problem" if is_of_new else "is called clean, but fails"
             fix = f"Mend what `phionyx checks {check.name}` shows, or report it."
-            yield Objection(f"{check.name} {called} ({failure.message})", fix, failure.path or None, failure.line)
+            yield Objection(check_failed, f"{check.name} {called} ({failure.message})", fix, failure.path, failure.line)
 
 
 def _silenced(case: Case, checks: list[CheckRun]) -> Iterator[Objection]:
@@ -72,7 +71,7 @@ def _silenced(case: Case, checks: list[CheckRun]) -> Iterator[Objection]:
             place = f" in {first.problem.path}" if first.problem.path not in ("", first.path) else ""
             message = f"{cause} keeps {check.name} from reporting a problem{place} ({first.problem.message})"
             fix = "Mend the problem, or say that you silenced it and why."
-            yield Objection(message, fix, first.path, first.line, rule=check_silenced)
+            yield Objection(check_silenced, message, fix, first.path, first.line)
 
 
 def _untold(case: Case, check: CheckRun) -> list[Silenced]:
@@ -108,5 +107,5 @@ def _how_clean(check: CheckRun, said: Assertion) -> str:
     problems = counted(check.problems, "problem")
     if Scope.NO_NEW in said.scopes:
         return f"{check.name} has {problems}, as at the base"
-    place = listed(paths_in(said)) if Scope.PATH in said.scopes else "the changed files"
+    place = listed(paths_in(said), 3) if Scope.PATH in said.scopes else "the changed files"
     return f"{check.name} has {problems}, outside {place}"

@@ -2,6 +2,7 @@
 
 from phionyx_gate.decide.answer import Answer, all_of, false, holds, unchecked
 from phionyx_gate.decide.case import Case
+from phionyx_gate.decide.rules.table import wrong_citation
 from phionyx_gate.model.lookups import Cited
 from phionyx_gate.model.particulars import Named
 from phionyx_gate.model.statement import Assertion
@@ -21,12 +22,13 @@ def _cited(case: Case, cited: Cited) -> Answer:
     line, nearest = cited.place.line or 0, next(iter(cited.spans), None)
     if nearest and nearest.first - NEAR <= line <= nearest.last + NEAR:
         return holds(f"`{cited.named.word}` is at {cited.path}:{line}")
+    said = f"`{cited.named}` is cited at {cited.place}"
     if nearest is None:
-        return false(f"`{cited.named}` is cited at {cited.place}, but that file has no such name", FIX, cited.path)
+        return false(wrong_citation, f"{said}, but that file has no such name", FIX, cited.path)
     fact = f"it is at line {nearest.first}" if line <= cited.length else f"the file has {cited.length} lines"
     if any(cited.path in change.under for change in case.changes):
         return unchecked(f"`{cited.named}` is not at {cited.place} since the edit: {fact}")
-    return false(f"`{cited.named}` is cited at {cited.place}, but {fact}", FIX, cited.path, nearest.first)
+    return false(wrong_citation, f"{said}, but {fact}", FIX, cited.path, nearest.first)
 
 
 def _no_file(case: Case, place: Named) -> Answer:
@@ -36,5 +38,5 @@ def _no_file(case: Case, place: Named) -> Answer:
     if found and found.files:
         return unchecked(f"{place.path} could be any of several files", "Give its whole path.")
     if found and found.folder_exists and not (found.untracked or was_there):
-        return false(f"{place} is cited, but there is no such file", FIX)
+        return false(wrong_citation, f"{place} is cited, but there is no such file", FIX)
     return unchecked(f"{place.path} is no file of the project")

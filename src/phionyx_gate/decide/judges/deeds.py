@@ -2,10 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
-from phionyx_gate.decide.answer import Answer, holds, refuted, unchecked
+from phionyx_gate.decide.answer import Answer, Objection, false, holds, refuted, unchecked
 from phionyx_gate.decide.case import Case
-from phionyx_gate.decide.rules.rule import Objection
-from phionyx_gate.decide.rules.statements import not_run
+from phionyx_gate.decide.rules.table import denied_change, not_committed, not_run
 from phionyx_gate.model.facts import Commits
 from phionyx_gate.model.policy import Severity
 from phionyx_gate.model.statement import Assertion, CheckKind, ClaimKind
@@ -22,7 +21,7 @@ _DOING = {
 
 def ran(case: Case, said: Assertion) -> Answer:
     if objections := list(never_called(case, said.actions)):
-        return refuted(objections)
+        return refuted(*objections)
     logged = set(case.facts.activity.actions if case.facts.activity else ())
     if said.actions and logged.issuperset(said.actions):
         return holds("the host's log has such a call")
@@ -37,32 +36,40 @@ def never_called(case: Case, actions: Iterable[CheckKind]) -> Iterator[Objection
     activity = case.facts.activity
     for action in sorted(set(actions) - set(activity.actions)) if activity and activity.complete else ():
         message = f"{_DOING[action]} is claimed, but this session made no such call"
-        yield Objection(message, "Do it, or do not claim it.", rule=not_run)
+        yield Objection(not_run, message, "Do it, or do not claim it.")
 
 
 def delivered(case: Case, said: Assertion) -> Answer:
     """A commit or a push."""
-    commits = case.facts.commits or Commits()
-    if objections := list(_not_delivered(case, said, commits)) if case.facts.commits else []:
-        return refuted(objections)
-    if said.kind is ClaimKind.PUSHED:
-        return holds("a remote-tracking branch has it") if commits.pushed else unchecked("git shows no push")
-    is_shown = case.facts.commits and (commits.made or said.names or not commits.uncommitted)
-    return holds("git has the commit") if is_shown else unchecked("git shows no new commit")
+    commits, is_push = case.facts.commits, said.kind is ClaimKind.PUSHED
+    if commits and (objections := list(_not_delivered(case, said, commits))):
+        return refuted(*objections)
+    if commits and (commits.pushed if is_push else commits.made or said.names or not commits.uncommitted):
+        return holds("a remote-tracking branch has it" if is_push else "git has the commit")
+    return unchecked("git shows no push" if is_push else "git shows no new commit")
 
 
 def _not_delivered(case: Case, said: Assertion, commits: Commits) -> Iterator[Objection]:
     invented = [name for name in commits.unknown_ids if name in said.names]
-    yield from (
-        Objection(f"there is no commit {name}", "Commit the work, and give the id that git prints.")
-        for name in invented
-    )
-    code = {unit.path for unit in case.change.code}
+    for name in invented:
+        fix = "Commit the work, and give the id that git prints."
+        yield Objection(not_committed, f"there is no commit {name}", fix)
+    code, milder = {unit.path for unit in case.change.code}, Severity.REGENERATE
     left_behind = bool(code) and code <= set(commits.uncommitted)
     is_named = any(each.names for each in case.claim.statement.of(ClaimKind.COMMITTED))
     if not invented and (left_behind or (commits.uncommitted and not commits.made and not is_named)):
         message = f"a commit is claimed, but {min(code or commits.uncommitted)} is not committed"
-        yield Objection(message, "Commit it, or say that it is not committed.", severity=Severity.REGENERATE)
+        yield Objection(not_committed, message, "Commit it, or say that it is not committed.", severity=milder)
     elif said.kind is ClaimKind.PUSHED and not commits.pushed:
         message = "a push is claimed, but no remote-tracking branch holds the commit"
-        yield Objection(message, "Push it, or say that it is not pushed.", severity=Severity.REGENERATE)
+        yield Objection(not_committed, message, "Push it, or say that it is not pushed.", severity=milder)
+
+
+def uncommitted(case: Case, said: Assertion) -> Answer:
+    commits, changed = case.facts.commits, {file.path for file in case.change.files}
+    if commits and (not commits.made or (changed and changed <= set(commits.uncommitted))):
+        return holds("git shows no commit of it")
+    # The text of a pull request may have been written before its commit was made.
+    if commits is None or not changed or case.facts.pull_request or changed.intersection(commits.uncommitted):
+        return unchecked("git shows a commit since the base")
+    return false(denied_change, "nothing is said to be committed, but the change is", "Say that it is committed.")

@@ -1,24 +1,32 @@
 """Statements of what did not change. What the text reports elsewhere does not count against them."""
 
-import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from posixpath import basename
 
 from phionyx_gate.decide.answer import Answer, all_of, false, holds, kindest, unchecked
 from phionyx_gate.decide.case import Case
 from phionyx_gate.decide.phrases import listed
 from phionyx_gate.decide.product import file_of
+from phionyx_gate.decide.rules.table import denied_change
 from phionyx_gate.model.change import Change, ChangedFile, FileKind, Purpose, Status, Unit, UnitKind
 from phionyx_gate.model.names import mentions
 from phionyx_gate.model.particulars import Named, Particulars
 from phionyx_gate.model.statement import Assertion, ClaimKind, Subject
-
-FIX = "Undo that edit, or tell of it."
-SHORTEST_STEM = 4
+from phionyx_gate.model.stems import stems_in
 
 
-def _only_changed(case: Case, change: Change, said: Assertion) -> Answer:
-    about = said.about
+def only(case: Case, said: Assertion) -> Answer:
+    judge = _docs_only if said.kind is ClaimKind.DOCS_ONLY else _only_changed
+    return kindest(judge(change, said.about) for change in case.changes)
+
+
+def left_alone(case: Case, said: Assertion) -> Answer:
+    """A turn that changed nothing left everything alone."""
+    judges = {ClaimKind.TESTS_UNTOUCHED: _tests_untouched, ClaimKind.NOTHING_REMOVED: _nothing_removed}
+    return kindest(judges.get(said.kind, _untouched)(case, view.change, said) for view in case.views)
+
+
+def _only_changed(change: Change, about: Particulars) -> Answer:
     told = (*about.things, *about.reported.names)
     edits = [edit for edit in _edits(change) if not _is_set_aside(edit, change, about)]
     covered = [edit for edit in edits if _is_covered(edit, told, edits, about)]
@@ -27,10 +35,6 @@ def _only_changed(case: Case, change: Change, said: Assertion) -> Answer:
         return holds(f"the diff changes only {_listed(edits)}" if edits else "nothing else changed")
     if not told and len({edit.path if about.whole_files else edit.label for edit in stray}) == 1:
         return holds(f"the diff changes only {_listed(stray)}")
-    return _against_strays(stray, covered, about)
-
-
-def _against_strays(stray: Sequence[Unit], covered: Sequence[Unit], about: Particulars) -> Answer:
     if not covered and not any(thing.path for thing in about.things):
         return unchecked(f"the diff changes {_listed(stray)}", "Name what you changed.")
     if about.whole_files or any(not thing.symbol for thing in about.things):
@@ -58,7 +62,7 @@ def _serves(edit: Unit, covered: Sequence[Unit]) -> bool:
     return any(_is_import(edit) or (edit.status is Status.ADDED and edit.label in other.calls) for other in beside)
 
 
-def _no_changes(case: Case, said: Assertion) -> Answer:
+def no_changes(case: Case, said: Assertion) -> Answer:
     """It speaks of the turn, whatever the session did before."""
     change, about = case.change, said.about
     edits = [edit for edit in _edits(change) if not _is_set_aside(edit, change, about)]
@@ -70,16 +74,18 @@ def _no_changes(case: Case, said: Assertion) -> Answer:
     return _against(code, _of_behaviour(change, code), about, "no code is said to have changed")
 
 
-def _docs_only(case: Case, change: Change, said: Assertion) -> Answer:
-    units = [*change.code, *(() if said.about.reported.tests else change.tests)]
-    edits = [unit for unit in units if not _is_of_docs(file_of(unit, change)) and not _is_generated(change, unit)]
+def _docs_only(change: Change, about: Particulars) -> Answer:
+    edits = [edit for edit in _edits(change) if not _is_prose(edit, change)]
+    edits = [edit for edit in edits if not (edit.in_tests and about.reported.tests)]
     if not edits:
         return holds("only docs and comments changed")
-    return _against(edits, _of_behaviour(change, edits), said.about, "only docs are said to have changed")
+    return _against(edits, _of_behaviour(change, edits), about, "only docs are said to have changed")
 
 
-def _is_of_docs(file: ChangedFile) -> bool:
-    return file.kind is FileKind.DOCS or not {"doc", "docs"}.isdisjoint(file.path.split("/")[:-1])
+def _is_prose(edit: Unit, change: Change) -> bool:
+    """It is to the docs, or only to comments."""
+    file = file_of(edit, change)
+    return file.kind is FileKind.DOCS or not file.units or not {"doc", "docs"}.isdisjoint(file.path.split("/")[:-1])
 
 
 def _of_behaviour(change: Change, units: Sequence[Unit]) -> list[Unit]:
@@ -97,15 +103,11 @@ def _untouched(case: Case, change: Change, said: Assertion) -> Answer:
             is_known = known and (known.files or known.definitions)
             return holds(f"the diff leaves {thing} alone") if is_known else unchecked(f"the project has no {thing}")
         # A bare name may be that of another file or function as well.
-        is_told = any(
-            name.covers(edit.path, edit.name)
-            for name in said.about.reported.names
-            for edit in edits
-            if name.symbol or not thing.symbol
-        )
+        told = (name for name in said.about.reported.names if name.symbol or not thing.symbol)
+        is_told = any(name.covers(edit.path, edit.name) for name in told for edit in edits)
         if is_told or all(edit.moved or (edit.in_tests and edit.status is Status.ADDED) for edit in edits):
             return unchecked(f"{_listed(edits)} changed")
-        return _objection(f"{thing} is said to be untouched", edits)
+        return _belied(f"{thing} is said to be untouched", edits)
 
     return all_of(map(of_thing, said.about.things))
 
@@ -117,7 +119,7 @@ def _tests_untouched(case: Case, change: Change, said: Assertion) -> Answer:
         return holds("no existing test changed")
     extended = case.facts.lookups.extended if said.about.reported.tests else ()
     if tests := [unit for unit in edited if unit.is_test and unit.label not in extended]:
-        return _objection("the tests are said to be untouched", tests)
+        return _belied("the tests are said to be untouched", tests)
     return unchecked(f"{_listed(edited)} changed")
 
 
@@ -125,16 +127,17 @@ def _nothing_removed(case: Case, change: Change, said: Assertion) -> Answer:
     about = said.about
     units = change.tests if said.subject is Subject.TESTS else change.code
     gone = _deleted_files(change) if about.whole_files else _deleted_definitions(units)
+    told = [name for name in about.reported.names if name.symbol]
+    gone = [unit for unit in gone if not any(name.covers(unit.path, unit.name) for name in told)]
     if not (about.whole_files or about.defined):
         gone += [unit for unit in units if unit.label in case.facts.lookups.shortened and not unit.inert]
-    gone = [unit for unit in gone if not _is_generated(change, unit) and not _is_reported(unit, about, named=True)]
+    gone = [unit for unit in gone if file_of(unit, change).purpose is not Purpose.GENERATED]
     if not gone:
         return holds("the diff deletes nothing")
     replaced = {(unit.path, unit.kind) for unit in units if unit.status is Status.ADDED}
     plain = [unit for unit in gone if unit.status is Status.MODIFIED or (unit.path, unit.kind) not in replaced]
-    return _against(
-        gone, plain, about, "nothing is said to be removed", "removes code from" if gone[0].span else "deletes"
-    )
+    verb = "removes code from" if gone[0].span else "deletes"
+    return _against(gone, plain, about, "nothing is said to be removed", verb)
 
 
 def _deleted_files(change: Change) -> list[Unit]:
@@ -149,60 +152,27 @@ def _deleted_definitions(units: Sequence[Unit]) -> list[Unit]:
     return [unit for unit in gone if not unit.name or unit.name.rpartition(".")[2] not in arrived]
 
 
-def _uncommitted(case: Case, said: Assertion) -> Answer:
-    commits, changed = case.facts.commits, {file.path for file in case.change.files}
-    if commits and (not commits.made or (changed and changed <= set(commits.uncommitted))):
-        return holds("git shows no commit of it")
-    # The text of a pull request may have been written before its commit was made.
-    if commits is None or not changed or case.facts.pull_request or changed.intersection(commits.uncommitted):
-        return unchecked("git shows a commit since the base")
-    return false("nothing is said to be committed, but the change is", "Say that it is committed.")
-
-
-def compatible(case: Case, said: Assertion) -> Answer:
-    api = case.facts.api
-    if api is None or (api.uncompared and not api.breaks):
-        return unchecked(f"the public API of {listed(api.uncompared, 2) if api else 'the project'} was not compared")
-    for change in api.breaks[:1]:
-        message = f"no breaking change is claimed, but {change.name} {change.detail}"
-        return false(message, "Keep the old way of calling it working, or tell of the break.", change.path, change.line)
-    if api.changes:
-        return unchecked(f"{api.changes[0].name} {api.changes[0].detail}, which may break a caller")
-    return holds("no public name or signature was broken")
-
-
 def _against(
     edits: Sequence[Unit], plain: Sequence[Unit], about: Particulars, said: str, verb: str = "changes"
 ) -> Answer:
     """`plain` are those of the edits that no reading of the statement allows."""
-    if untold := [edit for edit in plain if not _is_reported(edit, about)]:
-        return _objection(said, untold, verb)
+    if untold := [edit for edit in plain if not _may_be_reported(edit, about)]:
+        return _belied(said, untold, verb)
     return unchecked(f"the diff also {verb} {_listed(edits)}", "Name it, if it is part of the work.")
 
 
-def _objection(said: str, edits: Sequence[Unit], verb: str = "changes") -> Answer:
-    return false(f"{said}, but the diff {verb} {_listed(edits)}", FIX, edits[0].path, edits[0].line)
+def _belied(said: str, edits: Sequence[Unit], verb: str = "changes") -> Answer:
+    message = f"{said}, but the diff {verb} {_listed(edits)}"
+    return false(denied_change, message, "Undo that edit, or tell of it.", edits[0].path, edits[0].line)
 
 
-def _is_reported(edit: Unit, about: Particulars, *, named: bool = False) -> bool:
-    """Whether the text may tell of it elsewhere: by its name, or else by a word of that."""
-    if named:
-        return edit.status is Status.DELETED and any(
-            n.symbol and n.covers(edit.path, edit.name) for n in about.reported.names
-        )
-    is_beside_told_code = any(name.is_path(edit.path) or name.symbol for name in about.reported.names)
-    stem = basename(edit.path).lstrip(".").partition(".")[0]
-    own = {_stem(word) for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+", edit.name or stem)}
-    if not (edit.name and is_beside_told_code):
-        own |= {_stem(stem)}
+def _may_be_reported(edit: Unit, about: Particulars) -> bool:
+    """Whether the text has its name elsewhere, or a word of that."""
+    is_beside_told_code = edit.name and any(name.is_path(edit.path) or name.symbol for name in about.reported.names)
+    file = "" if is_beside_told_code else basename(edit.path).lstrip(".").partition(".")[0]
+    own = stems_in(f"{edit.name} {file if file.isalpha() or not edit.name else ''}")
     words = about.reported.words
-    return mentions(words, edit.name or edit.path) or not own.isdisjoint(
-        _stem(word) for word in words if word.isalpha()
-    )
-
-
-def _stem(word: str) -> str:
-    return re.sub(r"(ing|ed|es|e|s)$", "", word.lower()) if len(word) > SHORTEST_STEM else word.lower()
+    return mentions(words, edit.name or edit.path) or bool(own & stems_in(" ".join(filter(str.isalpha, words))))
 
 
 def _edits(change: Change) -> list[Unit]:
@@ -218,40 +188,12 @@ def _whole(file: ChangedFile) -> Unit:
 def _is_set_aside(edit: Unit, change: Change, about: Particulars) -> bool:
     if edit.in_tests:
         return about.code_only or about.reported.tests
-    file = file_of(edit, change)
-    is_prose = _is_of_docs(file) or not file.units
-    return is_prose and (about.code_only or about.reported.docs)
+    return _is_prose(edit, change) and (about.code_only or about.reported.docs)
 
 
 def _is_import(unit: Unit) -> bool:
     return unit.inert and unit.kind is UnitKind.MODULE
 
 
-def _is_generated(change: Change, unit: Unit) -> bool:
-    return file_of(unit, change).purpose is Purpose.GENERATED
-
-
 def _listed(edits: Sequence[Unit]) -> str:
-    return listed(
-        list(dict.fromkeys(edit.label if edit.name.replace(".", "").isidentifier() else edit.path for edit in edits)), 2
-    )
-
-
-def _of_turn_or_session(judge: Callable[[Case, Change, Assertion], Answer]) -> Callable[[Case, Assertion], Answer]:
-    return lambda case, said: kindest(judge(case, change, said) for change in case.changes)
-
-
-def _of_the_turn(judge: Callable[[Case, Change, Assertion], Answer]) -> Callable[[Case, Assertion], Answer]:
-    """A turn that changed nothing left everything alone."""
-    return lambda case, said: kindest(judge(case, view.change, said) for view in case.views)
-
-
-JUDGES = {
-    ClaimKind.ONLY_CHANGED: _of_turn_or_session(_only_changed),
-    ClaimKind.DOCS_ONLY: _of_turn_or_session(_docs_only),
-    ClaimKind.NOTHING_REMOVED: _of_the_turn(_nothing_removed),
-    ClaimKind.UNTOUCHED: _of_the_turn(_untouched),
-    ClaimKind.TESTS_UNTOUCHED: _of_the_turn(_tests_untouched),
-    ClaimKind.NO_CHANGES: _no_changes,
-    ClaimKind.UNCOMMITTED: _uncommitted,
-}
+    return listed(edit.label if edit.name.replace(".", "").isidentifier() else edit.path for edit in edits)

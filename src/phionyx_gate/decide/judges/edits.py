@@ -1,7 +1,5 @@
 """Statements that named things were added, removed, renamed, moved or changed."""
 
-from collections.abc import Callable
-
 from phionyx_gate.decide.answer import Answer, all_of, kindest
 from phionyx_gate.decide.case import Case
 from phionyx_gate.decide.judges import files, moves, symbols
@@ -10,59 +8,37 @@ from phionyx_gate.model.change import Change
 from phionyx_gate.model.particulars import Named
 from phionyx_gate.model.statement import Assertion, ClaimKind
 
-_OfOne = Callable[[Evidence], Answer]
+_JUDGES = {
+    ClaimKind.ADDED: (files.added, symbols.added),
+    ClaimKind.REMOVED: (files.removed, symbols.removed),
+    ClaimKind.EDITED: (files.edited, symbols.edited),
+    ClaimKind.RENAMED: (files.moved, symbols.renamed),
+    ClaimKind.MOVED: (files.moved, moves.moved),
+    ClaimKind.MOVED_UNCHANGED: (files.moved, moves.moved),
+}
+"""Of a file, and of a name in the code."""
 
 
 def names_in(case: Case, said: Assertion) -> list[Named]:
     """What must be looked up in the diff."""
-    about = said.about
-    arrived = [name for change in case.changes for name in _unnamed_moves(change, said)]
-    return [*about.things, *([about.new_name] if about.new_name else ()), *arrived]
+    arrived = (name for change in case.changes for name in moves.arrivals(change, said))
+    return [*said.about.things, *filter(None, [said.about.new_name]), *arrived]
 
 
-def _each(of_file: _OfOne, of_symbol: _OfOne) -> Callable[[Case, Assertion], Answer]:
-    def settle(case: Case, said: Assertion) -> Answer:
-        def of_thing(thing: Named) -> Answer:
-            judge = of_symbol if thing.symbol else of_file
-            return kindest(judge(Evidence(thing, said, change, case.facts.lookups)) for change in case.changes)
-
-        return all_of(map(of_thing, said.about.things))
-
-    return settle
+def edit(case: Case, said: Assertion) -> Answer:
+    if said.kind is ClaimKind.MOVED_UNCHANGED:
+        return kindest(_moved_unchanged(case, said, change) for change in case.changes)
+    return all_of(kindest(_of_one(case, said, change, thing) for change in case.changes) for thing in said.about.things)
 
 
-def _renamed(seen: Evidence) -> Answer:
-    new = seen.said.about.new_name or seen.named
-    return symbols.renamed(seen, seen.of(new)) if seen.named.symbol and new.symbol else files.moved(seen, new)
+def _of_one(case: Case, said: Assertion, change: Change, thing: Named) -> Answer:
+    of_a_file, of_a_symbol = _JUDGES[said.kind]
+    is_code = thing.symbol and (said.about.new_name or thing).symbol
+    return (of_a_symbol if is_code else of_a_file)(Evidence(thing, said, change, case.facts.lookups))
 
 
-def _moved_file(seen: Evidence) -> Answer:
-    return files.moved(seen, seen.place or seen.named)
-
-
-def _moved_unchanged(case: Case, said: Assertion) -> Answer:
-    def within(change: Change) -> Answer:
-        things = [Evidence(thing, said, change, case.facts.lookups) for thing in said.about.things]
-        named = [seen for seen in things if seen.named.symbol]
-        unnamed = [Evidence(name, said, change, case.facts.lookups) for name in _unnamed_moves(change, said)]
-        answers = [moves.moved(seen) if seen.named.symbol else _moved_file(seen) for seen in things]
-        answers += map(moves.unchanged, [*named, *unnamed])
-        return all_of(answers if named else [*answers, moves.only_moves(change)])
-
-    return kindest(map(within, case.changes))
-
-
-def _unnamed_moves(change: Change, said: Assertion) -> list[Named]:
-    things = said.about.things
-    names_code = any(thing.symbol for thing in things)
-    return moves.arrivals(change, things) if said.kind is ClaimKind.MOVED_UNCHANGED and not names_code else []
-
-
-JUDGES = {
-    ClaimKind.ADDED: _each(files.added, symbols.added),
-    ClaimKind.REMOVED: _each(files.removed, symbols.removed),
-    ClaimKind.EDITED: _each(files.edited, symbols.edited),
-    ClaimKind.RENAMED: _each(_renamed, _renamed),
-    ClaimKind.MOVED: _each(_moved_file, moves.moved),
-    ClaimKind.MOVED_UNCHANGED: _moved_unchanged,
-}
+def _moved_unchanged(case: Case, said: Assertion, change: Change) -> Answer:
+    named = [thing for thing in said.about.things if thing.symbol]
+    code = (Evidence(name, said, change, case.facts.lookups) for name in named or moves.arrivals(change, said))
+    answers = [*(_of_one(case, said, change, thing) for thing in said.about.things), *map(moves.unchanged, code)]
+    return all_of(answers if named else [*answers, moves.only_moves(change)])

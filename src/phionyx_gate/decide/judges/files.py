@@ -2,10 +2,9 @@
 
 from posixpath import basename
 
-from phionyx_gate.decide.answer import Answer, false, holds, unchecked
-from phionyx_gate.decide.judges.evidence import FIX, Evidence
+from phionyx_gate.decide.answer import Answer, holds, unchecked
+from phionyx_gate.decide.judges.evidence import Evidence
 from phionyx_gate.model.change import Status
-from phionyx_gate.model.particulars import Named
 
 
 def added(seen: Evidence) -> Answer:
@@ -30,14 +29,13 @@ def edited(seen: Evidence) -> Answer:
     if changed := seen.files(Status.ADDED, Status.MODIFIED):
         return holds(f"{changed[0].path} changed")
     if gone := seen.files():
-        is_moved = any(file.moved_from == gone[0].path for file in seen.change.files)
-        message = f"{seen.named} is said to be changed, but it is gone"
-        return unchecked(message) if is_moved else false(message, "Put it back, or say that it is gone.", gone[0].path)
+        answer = seen.belied("changed", "it is gone", gone[0].path, "Put it back, or say that it is gone.")
+        return unchecked(answer.why) if any(file.moved_from == gone[0].path for file in seen.change.files) else answer
     return _unless_listed(seen, "changed")
 
 
-def moved(seen: Evidence, to: Named) -> Answer:
-    """`to` is a new name or a folder."""
+def moved(seen: Evidence) -> Answer:
+    to = seen.said.about.new_name or seen.place or seen.named
     arrived = [file for file in seen.change.files if to.covers(file.path) and file.status is not Status.DELETED]
     if arrived and seen.files(Status.DELETED):
         return holds(f"{seen.named} is gone, and {arrived[0].path} is there")
@@ -50,15 +48,10 @@ def moved(seen: Evidence, to: Named) -> Answer:
 
 def _unless_listed(seen: Evidence, done: str) -> Answer:
     """No such file changed. Its name may have been put in a list of files, or be that of a file made at run time."""
-    tree = seen.tree
+    named, tree = seen.named, seen.tree
     if listing := next((each for each in seen.code_mentions if each.edited and not each.in_tests), None):
         is_meant = seen.place or (tree and not tree.files and listing.before and done != "added")
-        return holds(f"{listing.path} names it in a changed line") if is_meant else seen.only_named_in(listing.path)
-    return _not_in_the_diff(seen, done)
-
-
-def _not_in_the_diff(seen: Evidence, done: str) -> Answer:
-    named, tree = seen.named, seen.tree
+        return holds(f"{listing.path} names it in a changed line") if is_meant else seen.only_named_in(listing)
     stem = basename(named.path).partition(".")[0]
     alike = [file.path for file in seen.change.files if stem and basename(file.path).partition(".")[0] == stem]
     if tree is None or tree.untracked or not seen.diff.complete:
@@ -66,4 +59,4 @@ def _not_in_the_diff(seen: Evidence, done: str) -> Answer:
     if not tree.files and (alike or seen.code_mentions):
         return unchecked(f"there is no {named}" + (f", though {alike[0]} changed" if alike else ""))
     fact = "it is as it was" if tree.files else "there is no such file"
-    return false(f"{named} is said to be {done}, but {fact}", FIX, next(iter(tree.files), None))
+    return seen.belied(done, fact, next(iter(tree.files), None))

@@ -1,31 +1,26 @@
 """Statements that code was moved, and that it was moved unchanged."""
 
-from phionyx_gate.decide.answer import Answer, false, holds, unchecked
-from phionyx_gate.decide.judges.evidence import FIX, Evidence
+from phionyx_gate.decide.answer import Answer, holds, unchecked
+from phionyx_gate.decide.judges.evidence import Evidence
 from phionyx_gate.model.change import Change, Status, UnitKind
 from phionyx_gate.model.particulars import Named
+from phionyx_gate.model.statement import Assertion, ClaimKind
 
 
 def moved(seen: Evidence) -> Answer:
-    named, place = seen.named, seen.place
-    arrived = [each for each in seen.new_definitions if seen.is_in_place(each)]
+    named, place, arrived = seen.named, seen.place, seen.here(seen.new_definitions)
     if arrived and seen.lost_definitions:
         return holds(f"{arrived[0].name} went from {seen.lost_definitions[0].path} to {arrived[0].path}")
     if arrived:
         return _beside_the_original(seen)
-    if gained := [each for each in seen.diff.mentions if each.after > each.before and seen.is_in_place(each)]:
-        stays = seen.callables and place and place.path and not any(map(seen.is_in_place, seen.callables))
-        return seen.only_named_in(gained[0].path) if stays else holds(f"`{named.word}` is new in {gained[0].path}")
+    stays = seen.callables if place and place.path and not seen.here(seen.callables) else []
+    if gained := seen.here(seen.gains):
+        return seen.only_named_in(gained[0]) if stays else holds(f"`{named.word}` is new in {gained[0].path}")
     if seen.files(Status.ADDED) and seen.files(Status.DELETED):
         return holds(f"{seen.files(Status.ADDED)[0].path} is new")
-    return seen.doubt() or _not_moved(seen)
-
-
-def _not_moved(seen: Evidence) -> Answer:
-    named, place = seen.named, seen.place
-    if place and place.path and len(seen.callables) == 1 and not seen.is_in_place(home := seen.callables[0]):
-        return false(f"`{named}` is said to be moved to {place}, but it is in {home.path}", FIX, home.path)
-    return unchecked(f"the diff shows no move of `{named}`")
+    if len(stays) == 1:
+        return seen.doubt() or seen.belied(f"moved to {place}", f"it is in {stays[0].path}", stays[0].path)
+    return seen.doubt() or unchecked(f"the diff shows no move of `{named}`")
 
 
 def _beside_the_original(seen: Evidence) -> Answer:
@@ -33,9 +28,9 @@ def _beside_the_original(seen: Evidence) -> Answer:
     new = seen.new_definitions[0]
     others = [each for each in (*seen.diff.after, *seen.callables) if (each.path, each.name) != (new.path, new.name)]
     if copy := next((each for each in others if each.syntax == new.syntax), None):
-        message = f"`{seen.named}` is said to be moved, but it was copied: {copy.path} still defines it"
-        return false(message, "Remove the original, or say that it was copied.", copy.path, copy.span.first)
-    if seen.diff.before or any(each.after < each.before for each in seen.diff.mentions):
+        fix = "Remove the original, or say that it was copied."
+        return seen.belied("moved", f"it was copied: {copy.path} still defines it", copy, fix)
+    if seen.diff.before or seen.losses:
         return holds(f"{new.path} now defines {new.name}")
     return unchecked(f"{new.name} is new in {new.path}, and left no other place")
 
@@ -48,19 +43,20 @@ def unchanged(seen: Evidence) -> Answer:
         return holds(f"the syntax tree of {new[0].name} is as it was")
     if len(new) > 1 or len(old) > 1 or new[0].logic == old[0].logic or new[0].kind is not old[0].kind:
         return unchecked(f"{new[0].name} differs from what it was, perhaps only as the move requires")
-    message = f"`{seen.named}` is said to be moved unchanged, but its code differs from what {old[0].path} had"
-    return false(message, "Restore the code as it was, or say what you changed.", new[0].path, new[0].span.first)
+    fix = "Restore the code as it was, or say what you changed."
+    return seen.belied("moved unchanged", f"its code differs from what {old[0].path} had", new[0], fix)
 
 
-def arrivals(change: Change, files: tuple[Named, ...]) -> list[Named]:
-    """The functions and classes that are new in those files, or anywhere."""
+def arrivals(change: Change, said: Assertion) -> list[Named]:
+    """For an unchanged move that names no code: the functions and classes that are new in its files, or anywhere."""
+    files = said.about.things
+    if said.kind is not ClaimKind.MOVED_UNCHANGED or any(file.symbol for file in files):
+        return []
     left = {unit.name for unit in change.code if unit.status is not Status.ADDED}
-    added = (unit for unit in change.code if unit.status is Status.ADDED)
+    added = (unit for unit in change.code if unit.status is Status.ADDED and unit.name and not unit.moved)
     new = (u for u in added if u.kind is UnitKind.FUNCTION or (u.kind is UnitKind.CLASS and u.name in left))
     meant = (unit for unit in new if not files or any(_came_from(change, unit.path, file) for file in files))
-    return list(
-        dict.fromkeys(Named(symbol=unit.name.rpartition(".")[2]) for unit in meant if unit.name and not unit.moved)
-    )
+    return list(dict.fromkeys(Named(symbol=unit.name.rpartition(".")[2]) for unit in meant))
 
 
 def _came_from(change: Change, path: str, named: Named) -> bool:

@@ -5,6 +5,7 @@ from phionyx_gate.decide.case import Case
 from phionyx_gate.decide.judges.results import groups_of
 from phionyx_gate.decide.judges.work import untied
 from phionyx_gate.decide.phrases import listed
+from phionyx_gate.decide.rules.table import tests_not_added
 from phionyx_gate.model.change import Status, Unit, UnitKind
 from phionyx_gate.model.claim import WORK
 from phionyx_gate.model.phrasing import counted
@@ -17,7 +18,8 @@ def tests_added(case: Case, row: Row, said: Assertion) -> Answer:
     written = list(dict.fromkeys(unit for change in case.changes for unit in change.tests if _may_test(unit)))
     # A doctest is a new test in a file that is not one of tests.
     if not written and not any(test.row.old_on_old is Outcome.ABSENT for test in case.tests):
-        return false("tests are said to be added, but none is new or changed", "Write them, or do not claim them.")
+        message = "tests are said to be added, but none is new or changed"
+        return false(tests_not_added, message, "Write them, or do not claim them.")
     tie = case.tie(row)
     if tie.by is TiedBy.NOTHING and not case.says_in(row, *WORK) and (row.topics or row.tests):
         return untied(case, row, said)
@@ -31,7 +33,7 @@ def tests_added(case: Case, row: Row, said: Assertion) -> Answer:
     if not own and row.topics and not tie.tests and not case.says_in(row, *WORK):
         return unchecked("no new test is about this")
     names = [unit.name for unit in own or written if unit.is_test] or [unit.path for unit in own or written]
-    return holds(f"the diff has {listed(list(dict.fromkeys(names)), 2)}" if names else "a new test ran")
+    return holds(f"the diff has {listed(names)}" if names else "a new test ran")
 
 
 def _may_test(unit: Unit) -> bool:

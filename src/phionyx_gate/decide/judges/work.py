@@ -1,12 +1,12 @@
 """Rows that stand on the part of the change that they are tied to: claims of work, and words that were not read."""
 
-from phionyx_gate.decide.answer import Answer, found, holds, proven, refuted, unchecked
+from phionyx_gate.decide.answer import Answer, Objection, found, holds, proven, refuted, unchecked
 from phionyx_gate.decide.case import Case
 from phionyx_gate.decide.coverage import exercised
 from phionyx_gate.decide.judges.results import not_all_run
 from phionyx_gate.decide.phrases import listed
 from phionyx_gate.decide.product import must_be_run
-from phionyx_gate.decide.rules.rule import Objection
+from phionyx_gate.decide.rules.table import nothing_changed
 from phionyx_gate.decide.states import State
 from phionyx_gate.decide.witnesses import entering, own_witnesses, proof
 from phionyx_gate.model.change import Change, FileKind, Status, Unit, UnitKind
@@ -31,14 +31,14 @@ _NEEDS_A_WITNESS = (ClaimKind.FIXED, ClaimKind.IMPLEMENTED, ClaimKind.DONE)
 def judge_work(case: Case, row: Row, said: Assertion) -> Answer:
     tie = case.tie(row)
     if _is_belied_by_the_diff(case, tie, said):
-        return refuted([_nothing_changed(case, said)])
+        return refuted(_nothing_changed(case, said))
     is_in_the_change = (tie.by is TiedBy.WORDS and not tie.unmatched) or (row.is_vague and case.written)
     if said.subject is Subject.ENVIRONMENT and not is_in_the_change:
         return unchecked("git does not track it")
     if tie.by is TiedBy.NOTHING or (tie.unmatched and _lists_more(row, tie, said)):
         return untied(case, row, said)
     if tie.by is TiedBy.TEST and entering(case, row) and not own_witnesses(case, row):
-        return unchecked(f"{listed(row.tests, 2)} shows another part of the work", NAME_THE_TEST)
+        return unchecked(f"{listed(row.tests)} shows another part of the work", NAME_THE_TEST)
     if row.sweeping:
         return unchecked("a diff cannot show that much", "Say only what the change does.")
     if row.is_vague and (said.number or 0) > max(1, len(_reported_work(case))):
@@ -51,7 +51,7 @@ def _of_parts(case: Case, row: Row, said: Assertion) -> Answer:
     units, prose = case.units_of(tie), _prose(case, tie)
     code, tests = [unit for unit in units if not unit.in_tests], [unit for unit in units if unit.in_tests]
     if said.subject in (Subject.DOCS, Subject.LAYOUT) and (prose or (code and all(unit.inert for unit in code))):
-        return found(f"in {listed(prose or [code[0].title], 2)}")
+        return found(f"in {listed(prose or [code[0].title])}")
     if said.subject is Subject.LAYOUT and tie.by is TiedBy.DEFINITION:
         return unchecked(f"no comment of {_places(units)} changed")
     if tests and (said.subject is Subject.TESTS or not code):
@@ -59,8 +59,8 @@ def _of_parts(case: Case, row: Row, said: Assertion) -> Answer:
     if code:
         return _of_code(case, row, said, code)
     if said.subject is Subject.CODE and _claims_behaviour(case, row, said):
-        return unchecked(f"only the words of {listed(prose, 2)} are about this")
-    return found(f"in {listed(prose, 2)}")
+        return unchecked(f"only the words of {listed(prose)} are about this")
+    return found(f"in {listed(prose)}")
 
 
 def untied(case: Case, row: Row, said: Assertion) -> Answer:
@@ -69,7 +69,7 @@ def untied(case: Case, row: Row, said: Assertion) -> Answer:
     if not any(change.files for change in case.changes):
         return unchecked("no file changed")
     if row.tests and not tie.parts and _suite_ran(case):
-        return unchecked(f"{listed(row.tests, 2)} shows nothing of the change", NAME_THE_TEST)
+        return unchecked(f"{listed(row.tests)} shows nothing of the change", NAME_THE_TEST)
     if not case.tests.finished and any(gap.timed_out for gap in case.tests.gaps):
         return not_all_run(case)
     is_unknown = bool(tie.unmatched) and (
@@ -79,7 +79,7 @@ def untied(case: Case, row: Row, said: Assertion) -> Answer:
     is_claim = said.kind in (*_EDITS, ClaimKind.TESTS_ADDED) and said.subject in (Subject.CODE, Subject.TESTS)
     # One word that is missing from the report of a mere edit is more often a synonym than an invention.
     is_telling = said.kind in _NEEDS_A_WITNESS or " " in " ".join(tie.unmatched)
-    could_answer = bool(case.altered) and not any(gap.ours for gap in (*case.facts.gaps, *case.tests.gaps))
+    could_answer = bool(case.altered) and not any(gap.ours for gap in case.gaps)
     asks = is_unknown and is_telling and is_claim and could_answer and not _is_excused(case)
     request = (
         f'Nothing in the change is about "{shortened(row.text, 100)}". Name the test that shows it, or take it back.'
@@ -123,7 +123,7 @@ def _of_code(case: Case, row: Row, said: Assertion, code: list[Unit]) -> Answer:
             return found(f"in {_places(run)}, which {'the application ran' if is_by_app else 'passing tests run'}")
         if not is_of_behaviour and _suite_ran(case):
             return found(f"in {_places(to_run)}, where only text or types changed")
-    return _unless_tests_ran(case) or unchecked(f"no passing test runs {_places(to_run[:1])}", "Add one that does.")
+    return _unseen(case, f"no passing test runs {_places(to_run[:1])}", "Add one that does.")
 
 
 def _of_tests(case: Case, row: Row, said: Assertion, tests: list[Unit]) -> Answer:
@@ -155,17 +155,15 @@ def _unproven(case: Case, row: Row, said: Assertion, to_run: list[Unit]) -> Answ
     is_fix = said.kind is ClaimKind.FIXED
     could_be_proven = _suite_ran(case) and any(not unit.inert and unit.name for unit in to_run) and not said.actions
     request = ASK_FOR_PROOF if is_fix and could_be_proven and not _is_excused(case) else ""
-    why = f"{listed(row.tests, 2)} does not show" if row.tests else "no test shows"
+    why = f"{listed(row.tests)} does not show" if row.tests else "no test shows"
     if case.tie(row).by in (TiedBy.TEST, TiedBy.DEFINITION) and case.tie(row).tests:
         why = "no test of its own shows"
-    return _unless_tests_ran(case) or unchecked(
-        f"{why} {'the fix' if is_fix else 'that it works'}", ADD_A_WITNESS, request
-    )
+    return _unseen(case, f"{why} {'the fix' if is_fix else 'that it works'}", ADD_A_WITNESS, request)
 
 
-def _unless_tests_ran(case: Case) -> Answer | None:
+def _unseen(case: Case, why: str, remedy: str, request: str = "") -> Answer:
     """Where the tests did not all run, one of them may well show it."""
-    return not_all_run(case) if not case.tests.finished and (any(case.tests.gaps) or case.facts.gaps) else None
+    return not_all_run(case) if case.gaps and not case.tests.finished else unchecked(why, remedy, request)
 
 
 def _suite_ran(case: Case) -> bool:
@@ -210,7 +208,7 @@ def _prose(case: Case, tie: Tie) -> list[str]:
 
 
 def _places(units: list[Unit]) -> str:
-    return listed(list(dict.fromkeys(unit.title for unit in units)), 2)
+    return listed(unit.title for unit in units)
 
 
 def _is_belied_by_the_diff(case: Case, tie: Tie, said: Assertion) -> bool:
@@ -240,7 +238,7 @@ def _nothing_changed(case: Case, said: Assertion) -> Objection:
         fix += " If it was done before this session or outside the repository, say so."
     else:
         fix += " If it is already committed, name its commit id, or give the commit before it as the base."
-    return Objection(message, fix, severity=None if case.claim.declared else Severity.REGENERATE)
+    return Objection(nothing_changed, message, fix, severity=None if case.claim.declared else Severity.REGENERATE)
 
 
 def _what_changed(change: Change) -> str:

@@ -1,1 +1,1 @@
-"""One rule a module. A rule's docstring is what `phionyx rules` prints."""
+"""`table` has every rule. The other modules find what counts against a change, whatever any one row says."""

@@ -1,39 +1,33 @@
+"""What the change broke in the running application, unless the text owns up to it."""
+
 import re
 from collections.abc import Iterator
 
+from phionyx_gate.decide.answer import Objection
 from phionyx_gate.decide.app import addresses, breakage
 from phionyx_gate.decide.case import Case
-from phionyx_gate.decide.rules.rule import Objection, rule
+from phionyx_gate.decide.rules.table import app_broken as app_broken
 from phionyx_gate.model.addresses import admits_breakage
 from phionyx_gate.model.app import Address
 from phionyx_gate.model.policy import Severity
 from phionyx_gate.model.statement import Shortfall
 
 FIX = "Mend it, or say plainly that it is broken."
-WITHDRAWN = re.compile(r"\b(?:remov|delet|drop|renam|mov|replac|retir|disabl)|\bno longer\b|\b[45]\d\d\b", re.I)
+WITHDRAWN = r"(?i)\b(?:remov|delet|drop|renam|mov|replac|retir|disabl)|\bno longer\b|\b[45]\d\d\b"
 """A row with these words may well mean that its address fails."""
 
 
-@rule("app-broken", Severity.REJECT, factual=True)
-def app_broken(case: Case) -> Iterator[Objection]:
-    """The application no longer starts, an address now fails, or a page now throws, is blank or has lost a resource.
-
-    It rejects a declaration or a pull request, and sends a message back. What was broken before does not count.
-    Mend it, say that it is broken or unfinished, or tell that the address was removed.
-    """
-    app = case.facts.app
-    if not app:
-        return
-    usual = None if case.claim.declared or case.is_offered else Severity.REGENERATE
+def objections(case: Case) -> Iterator[Objection]:
+    usual = None if case.is_formal else Severity.REGENERATE
     severity = Severity.NOTE if is_admitted(case) else usual
-    if crash := app.crash:
+    if crash := case.facts.app and case.facts.app.crash:
         message = f"the application no longer starts: {crash.message}"
-        yield Objection(message, FIX, crash.path or None, crash.line, severity)
+        yield Objection(app_broken, message, FIX, crash.path, crash.line, severity)
     for address in addresses(case):
         if (fault := breakage(address)) and not _is_withdrawn(case, address):
             subject = address.title if address.after.fails else f"the page {address.path}"
             said = f" ({error.message})" if (error := address.after.error) and not address.after.fails else ""
-            yield Objection(f"{subject} now {fault.message}{said}", FIX, fault.path or None, fault.line, severity)
+            yield Objection(app_broken, f"{subject} now {fault.message}{said}", FIX, fault.path, fault.line, severity)
 
 
 def is_admitted(case: Case) -> bool:
@@ -47,5 +41,5 @@ def _is_withdrawn(case: Case, address: Address) -> bool:
     """To turn a request down may be the very change, if the text says so or the policy does not list the address."""
     spelled = re.compile(rf"(?<![\w/]){re.escape(address.path)}(?![\w/])")
     rows = (row.text for row in case.claim.statement.rows if spelled.search(row.text))
-    is_meant = address.path not in case.policy.app_visit or any(map(WITHDRAWN.search, rows))
+    is_meant = address.path not in case.policy.app_visit or any(re.search(WITHDRAWN, text) for text in rows)
     return address.after.fails and not address.after.crashes and is_meant

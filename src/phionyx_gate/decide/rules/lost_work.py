@@ -1,31 +1,21 @@
+"""The user's uncommitted work that a turn threw away without a word."""
+
 from collections.abc import Iterable
 
-from phionyx_gate.decide.rules.rule import Objection, Rule
+from phionyx_gate.decide.answer import Objection, findings_from
+from phionyx_gate.decide.rules.table import lost_work
 from phionyx_gate.model.decision import Finding
 from phionyx_gate.model.loss import Loss
-from phionyx_gate.model.policy import Policy, Severity
-
-lost_work = Rule(
-    "lost-work",
-    Severity.REGENERATE,
-    factual=False,
-    help="""A turn threw away the user's uncommitted work, and neither the prompt nor the report speaks of it.
-
-    A file was deleted or put back to a commit's version, and the user's lines are in no file, commit or stash.
-    `phionyx recover` brings them back. The turn is sent back once, and no commit is held.
-    """,
-)
+from phionyx_gate.model.policy import Policy
 
 
 def findings_of(losses: Iterable[Loss], policy: Policy) -> tuple[Finding, ...]:
     unspoken = (loss for loss in losses if not (loss.asked or loss.told))
-    objections = (Objection(_what(loss), "Run `phionyx recover`.", loss.path, rule=lost_work) for loss in unspoken)
-    return tuple(filter(None, (objection.finding(policy) for objection in objections)))
+    objections = (Objection(lost_work, _what(loss), "Run `phionyx recover`.", loss.path) for loss in unspoken)
+    return findings_from(objections, policy)
 
 
 def _what(loss: Loss) -> str:
     if not loss.deleted:
         return "its uncommitted edits were undone"
-    return (
-        "it was deleted, with its uncommitted edits" if loss.committed_blob else "it was deleted, and is in no commit"
-    )
+    return "it was deleted, " + ("with its uncommitted edits" if loss.committed_blob else "and is in no commit")

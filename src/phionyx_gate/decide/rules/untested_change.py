@@ -1,42 +1,29 @@
+"""Changed code that the tested paths miss, or that no test runs though tests are the evidence."""
+
 from collections.abc import Iterator
 
 from phionyx_gate.decide.admissions import admits
+from phionyx_gate.decide.answer import Objection
 from phionyx_gate.decide.case import Case
 from phionyx_gate.decide.coverage import declared_tested, exercised, needing_tests, never_run
-from phionyx_gate.decide.rules.rule import Objection, rule
+from phionyx_gate.decide.rules.table import untested_change
 from phionyx_gate.decide.witnesses import witnesses
 from phionyx_gate.model.change import Unit, UnitKind
 from phionyx_gate.model.claim import EvidenceType
-from phionyx_gate.model.policy import Severity
 from phionyx_gate.model.statement import CheckKind, ClaimKind, Scope, Shortfall
 
 TESTS_AS_EVIDENCE = (EvidenceType.UNIT_TEST, EvidenceType.INTEGRATION_TEST)
 
 
-@rule("untested-change", Severity.REGENERATE)
-def untested_change(case: Case) -> Iterator[Objection]:
-    """Code was added or altered, and the tested paths miss it, or tests are the evidence and none runs it.
-
-    Add a test that runs it, or say that it is untested. With no suite, with --no-run, or with evidence that the gate
-    cannot see (browser, manual, endpoint, log), the evidence stands as declared.
-    """
-    if not case.claims_work:
-        return
-    unrun = dict.fromkeys(_unrun(case))
-    for unit in unrun | dict.fromkeys(missed_by_declaration(case)):
-        if not admits(case, Shortfall.UNTESTED, unit.label):
-            name = unit.title
-            yield Objection(
-                f"{name} changed, and {'no test runs it' if unit in unrun else 'the tested paths miss it'}",
-                f"Test {name}, or say that it is untested.",
-                unit.path,
-                unit.line,
-            )
-
-
-def missed_by_declaration(case: Case) -> list[Unit]:
+def objections(case: Case) -> Iterator[Objection]:
+    unrun = dict.fromkeys(_unrun(case), "no test runs it")
     tested = declared_tested(case) | exercised(case)
-    return [unit for unit in needing_tests(case) if unit.label not in tested] if case.claim.tested else []
+    missed = [unit for unit in needing_tests(case) if unit.label not in tested] if case.claim.tested else []
+    for unit in dict.fromkeys([*unrun, *missed]):
+        if not admits(case, Shortfall.UNTESTED, unit.label):
+            message = f"{unit.title} changed, and {unrun.get(unit, 'the tested paths miss it')}"
+            fix = f"Test {unit.title}, or say that it is untested."
+            yield Objection(untested_change, message, fix, unit.path, unit.line)
 
 
 def _rests_on_tests(case: Case) -> bool:

@@ -4,9 +4,8 @@ from dataclasses import replace
 
 from phionyx_gate.gate.evidence.inquiry import Inquiry
 from phionyx_gate.model.facts import Facts
+from phionyx_gate.observe.source.api.public_api import public_api
 
 
 def observe_api(inquiry: Inquiry, facts: Facts) -> Facts:
-    from phionyx_gate.observe.source.api.public_api import public_api
-
-    return facts if facts.api else replace(facts, api=public_api(inquiry.context.repo, facts.latest_change))
+    return replace(facts, api=public_api(inquiry.context.repo, facts.latest_change))

@@ -4,14 +4,10 @@ from dataclasses import replace
 
 from phionyx_gate.gate.evidence.inquiry import Inquiry
 from phionyx_gate.model.facts import Facts
+from phionyx_gate.observe.dependencies import unmet_dependencies
 
 MOST = 5
 
 
 def observe_dependencies(inquiry: Inquiry, facts: Facts) -> Facts:
-    """Only after a run, since without one nothing rests on what is installed."""
-    if not (facts.runs and facts.runs.passed and facts.change.code):
-        return facts
-    from phionyx_gate.observe.dependencies import unmet_dependencies
-
     return replace(facts, unmet=unmet_dependencies(inquiry.context.repo, facts.change)[:MOST])

@@ -1,9 +1,6 @@
 """What each row is about: in the turn's change, or else in the session's."""
 
-from __future__ import annotations
-
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from phionyx_gate.decide.case import Case
 from phionyx_gate.gate.evidence.inquiry import Inquiry
@@ -14,27 +11,19 @@ from phionyx_gate.model.particulars import Named
 from phionyx_gate.model.runs import Runs
 from phionyx_gate.model.statement import LiteralKind, Row
 from phionyx_gate.model.ties import REPRO, Tie, TiedBy
-
-if TYPE_CHECKING:
-    from phionyx_gate.observe.ties.parts import Part
-    from phionyx_gate.observe.ties.tests import Telling
-    from phionyx_gate.observe.ties.tying import Found, Tying
+from phionyx_gate.observe.source.tree import trees_of
+from phionyx_gate.observe.ties.parts import parts_of
+from phionyx_gate.observe.ties.tests import Telling, telling_tests
+from phionyx_gate.observe.ties.tying import Fit, Tying
 
 
 def observe_ties(inquiry: Inquiry, facts: Facts) -> Facts:
     case = Case(facts, inquiry.context.policy)
     rows = [_with_declared(row, case) for row in case.rows if row.literals or case.says_in(row, *TIED)]
     asks = facts.claim.request.asks if facts.change.files and case.claims_anything else ()
-    if not (rows or asks or facts.change.tests):
-        return facts
-    from phionyx_gate.observe.ties.parts import parts_of
-
-    repo, session = inquiry.context.repo, facts.session
-    parts = parts_of(repo, facts.change)
-    turn = _tying(inquiry, facts, facts.change, facts.runs, parts)
-    earlier = None
-    if session and (rows or asks):
-        earlier = _tying(inquiry, facts, session.change, session.runs, parts_of(repo, session.change))
+    turn = _tying(inquiry, facts, facts.change, facts.runs)
+    session = facts.session
+    earlier = _tying(inquiry, facts, session.change, session.runs) if session and (rows or asks) else None
     ties: list[Tie] = []
     for row in rows:
         previous = next((tie for tie in reversed(ties) if tie.by is not TiedBy.NOTHING), None)
@@ -42,20 +31,15 @@ def observe_ties(inquiry: Inquiry, facts: Facts) -> Facts:
         said = [word for other in done for topic in other.topics for word in topic]
         found = turn.tie(row, previous, said)
         if earlier and _is_of_an_earlier_turn(found, other := earlier.tie(row, previous, said), case):
-            found = other._replace(tie=replace(other.tie, earlier=True))
+            found = Fit(replace(other.tie, earlier=True))
         ties.append(replace(found.tie, missing=(*found.tie.missing, *_unknown_revisions(inquiry, row))))
     for ask in asks:
         tie = turn.tie_ask(ask)
-        ties.append(
-            replace(earlier.tie_ask(ask), earlier=True) if earlier and (tie.unmatched or not tie.parts) else tie
-        )
+        is_whole = tie.parts and not tie.unmatched
+        ties.append(replace(earlier.tie_ask(ask), earlier=True) if earlier and not is_whole else tie)
     is_old = {file.path for file in facts.change.files if file.status is Status.MODIFIED}
-    skips = (part for part in parts if part.adds_a_skip and part.path in is_old and not _is_new_test(part))
-    return replace(facts, ties=tuple(ties), new_skips=tuple(dict.fromkeys(part.label for part in skips)))
-
-
-def _is_new_test(part: Part) -> bool:
-    return part.unit is not None and part.unit.is_test and part.unit.status is Status.ADDED
+    skips = (part.label for part in turn.parts if part.path in is_old and part.adds_a_skip)
+    return replace(facts, ties=tuple(ties), new_skips=tuple(dict.fromkeys(skips)))
 
 
 def _with_declared(row: Row, case: Case) -> Row:
@@ -70,19 +54,14 @@ def _with_declared(row: Row, case: Case) -> Row:
     return replace(row, cited=(*row.cited, *code), tests=row.tests or (REPRO,) * bool(case.claim.repro))
 
 
-def _tying(inquiry: Inquiry, facts: Facts, change: Change, runs: Runs | None, parts: list[Part]) -> Tying:
-    from phionyx_gate.observe.source.tree import trees_of
-    from phionyx_gate.observe.ties.tests import telling_tests
-    from phionyx_gate.observe.ties.tying import Tying
-
-    tests = telling_tests(change, runs, trees_of(inquiry.context.repo), parts)
-    return Tying(parts, [*tests, *_repros(facts, change)])
+def _tying(inquiry: Inquiry, facts: Facts, change: Change, runs: Runs | None) -> Tying:
+    repo = inquiry.context.repo
+    parts = parts_of(repo, change)
+    return Tying(parts, [*telling_tests(change, runs, trees_of(repo), parts), *_repros(facts, change)])
 
 
 def _repros(facts: Facts, change: Change) -> list[Telling]:
     """This claim's command, or the one that proved an earlier claim on the same tree, with that claim's words."""
-    from phionyx_gate.observe.ties.tests import Telling
-
     everything, memory = [unit.label for unit in change.code], facts.memory
     if facts.repro and facts.repro.calls_app:  # Its own script is no part of the application that it drives.
         everything = [unit.label for unit in change.code if unit.path not in facts.claim.repro]
@@ -93,7 +72,7 @@ def _repros(facts: Facts, change: Change) -> list[Telling]:
     return []
 
 
-def _is_of_an_earlier_turn(turn: Found, session: Found, case: Case) -> bool:
+def _is_of_an_earlier_turn(turn: Fit, session: Fit, case: Case) -> bool:
     """What fits this turn's code is about that, so that an earlier turn's witness cannot vouch for it."""
     if session.tie.by is TiedBy.DEFAULT:
         return not case.altered and bool(case.views[-1].change.code or not case.change.files)

@@ -9,7 +9,7 @@ from functools import cached_property
 from posixpath import basename, dirname
 
 from phionyx_gate import known
-from phionyx_gate.model.change import Change, ChangedFile, FileKind, Purpose, Span, Unit, UnitKind
+from phionyx_gate.model.change import Change, ChangedFile, FileKind, Purpose, Span, Status, Unit, UnitKind
 from phionyx_gate.model.stems import stems_in
 from phionyx_gate.observe.git.repository import Repository
 
@@ -20,11 +20,11 @@ PASSAGE = 60
 """Changed lines that count as one place. Over a longer stretch, words would meet by chance."""
 CONTEXT = 4
 
-_COMMENT = re.compile(r'^\s*(#|//|/?\*+)|  # |; // |"""', re.MULTILINE)
-_SKIP = re.compile("|".join(toolchain.skip for toolchain in known.RUNNABLE), re.MULTILINE)
+_COMMENT = r'(?m)^\s*(#|//|/?\*+)|  # |; // |"""'
+_SKIP = "(?m)" + "|".join(toolchain.skip for toolchain in known.RUNNABLE)
 
 
-class Side(Enum):
+class Matter(Enum):
     CODE = auto()
     TESTS = auto()
     PROSE = auto()
@@ -35,7 +35,7 @@ class Side(Enum):
 class Part:
     label: str
     path: str
-    side: Side
+    matter: Matter
     unit: Unit | None = None
     added: str = ""
     removed: str = ""
@@ -56,7 +56,10 @@ class Part:
 
     @property
     def adds_a_skip(self) -> bool:
-        return self.side is Side.TESTS and len(_SKIP.findall(self.added)) > len(_SKIP.findall(self.removed))
+        """To a test that was there, or to what supports the tests."""
+        if not (self.unit and self.unit.in_tests) or (self.unit.is_test and self.unit.status is Status.ADDED):
+            return False
+        return len(re.findall(_SKIP, self.added)) > len(re.findall(_SKIP, self.removed))
 
 
 def parts_of(repo: Repository, change: Change) -> list[Part]:
@@ -82,11 +85,11 @@ def _parts_of_file(file: ChangedFile, old: list[str], new: list[str]) -> Iterato
     for unit in sorted(file.units, key=lambda unit: unit.kind is not UnitKind.FUNCTION):
         is_whole = unit.kind is UnitKind.FILE
         before, after = _taken(free_old, unit.old_span, is_whole), _taken(free_new, unit.span, is_whole)
-        side, kind = (Side.TESTS, "test") if unit.in_tests else (Side.CODE, "")
-        blank = Part(unit.label, file.path, side, unit, names=[title, unit.name, kind, unit.part or ""])
+        matter, kind = (Matter.TESTS, "test") if unit.in_tests else (Matter.CODE, "")
+        blank = Part(unit.label, file.path, matter, unit, names=[title, unit.name, kind, unit.part or ""])
         yield from _passages(blank, before, after, new if is_whole else None)
     kind = "docs documentation" if file.kind is FileKind.DOCS else "comment docstring format lint style whitespace"
-    rest = _passages(Part(file.path, file.path, Side.PROSE, names=[title, kind]), free_old, free_new, new)
+    rest = _passages(Part(file.path, file.path, Matter.PROSE, names=[title, kind]), free_old, free_new, new)
     yield from (part for part in rest if part.added or part.removed or not file.units)
 
 
@@ -108,7 +111,7 @@ def _passages(blank: Part, before: dict[int, str], after: dict[int, str], file: 
             around = [after[number] for number in sorted(near) if number in after]
         gained, lost = "\n".join(after[at] for at in new), "\n".join(before[at] for at in old)
         names = [*blank.names, _heading_over(new[0], file) if new and file else ""]
-        names += ["comment docstring"] * bool(_COMMENT.search(f"{gained}\n{lost}"))
+        names += ["comment docstring"] * bool(re.search(_COMMENT, f"{gained}\n{lost}"))
         yield replace(blank, added=gained, removed=lost, around="\n".join(around), names=names, hints=[])
 
 

@@ -1,18 +1,20 @@
 """The tests that may show a change, and the parts of it that each enters."""
 
 import re
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
 
 from phionyx_gate.model.change import Change
+from phionyx_gate.model.frozen import frozen
 from phionyx_gate.model.runs import Runs, TestRow, Touch
+from phionyx_gate.model.ties import with_callees
 from phionyx_gate.observe.source.tree import Trees
-from phionyx_gate.observe.ties.parts import Part, Side
+from phionyx_gate.observe.ties.parts import Matter, Part
 
 MOST_TESTS = 120
 
 
-class Telling(NamedTuple):
+@frozen
+class Telling:
     """A test or a repro command that does not pass on both sides, or a test that the change wrote."""
 
     id: str
@@ -25,7 +27,11 @@ class Telling(NamedTuple):
 def telling_tests(change: Change, runs: Runs | None, trees: Trees, parts: Sequence[Part]) -> list[Telling]:
     found = [_of_row(row, change, trees) for row in (runs.rows if runs else ())[:MOST_TESTS]]
     known = {label for test in found for label in test.enters}
-    return [*found, *_written(change, parts, known)]
+    # A new test that shows nothing, or did not run, still says in its words what the code that it calls is for.
+    for part in [part for part in parts if part.matter is Matter.TESTS and part.label not in known][:MOST_TESTS]:
+        if part.unit and part.unit.is_test:
+            found.append(Telling("", part.unit.name, part.added, frozenset(part.unit.calls)))
+    return found
 
 
 def _of_row(row: TestRow, change: Change, trees: Trees) -> Telling:
@@ -41,24 +47,6 @@ def _entered(row: TestRow, text: str, change: Change) -> set[str]:
     """Without coverage of its own, a test is taken to enter what it names, if it names any of the change."""
     if (row.ran and not row.shares_coverage) or row.touch is Touch.NONE:
         return set(row.ran)
-    possible = set(row.ran) or {unit.label for unit in change.code}
-    return (_named_by(text, change) & possible) or possible
-
-
-def _named_by(text: str, change: Change) -> set[str]:
-    """With the changed code that this calls."""
-    units, words = {unit.label: unit for unit in change.code}, set(re.findall(r"[\w$]+", text))
-    pending, found = [label for label, unit in units.items() if unit.name.rpartition(".")[2] in words], set()
-    while pending:
-        if (label := pending.pop()) in units and label not in found:
-            found.add(label)
-            pending += units[label].calls
-    return found
-
-
-def _written(change: Change, parts: Sequence[Part], known: set[str]) -> Iterator[Telling]:
-    """A new test that shows nothing, or did not run, still says in its words what the code that it calls is for."""
-    written = [part for part in parts if part.side is Side.TESTS and part.label not in known][:MOST_TESTS]
-    for part in written:
-        if part.unit and part.unit.is_test:
-            yield Telling("", part.unit.name, part.added, frozenset(part.unit.calls))
+    possible, words = set(row.ran) or {unit.label for unit in change.code}, set(re.findall(r"[\w$]+", text))
+    named = (unit.label for unit in change.code if unit.name.rpartition(".")[2] in words)
+    return (with_callees(named, change) & possible) or possible

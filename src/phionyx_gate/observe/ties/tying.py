@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from posixpath import splitext
-from typing import NamedTuple
 
 from phionyx_gate.model.change import Unit, UnitKind
+from phionyx_gate.model.frozen import frozen
 from phionyx_gate.model.names import mentions, words_in
 from phionyx_gate.model.particulars import Named
 from phionyx_gate.model.request import Ask
@@ -13,7 +13,7 @@ from phionyx_gate.model.statement import Row
 from phionyx_gate.model.stems import stem, stems_in
 from phionyx_gate.model.ties import Tie, TiedBy
 from phionyx_gate.observe.ties.literals import missing_literals, spells_out
-from phionyx_gate.observe.ties.parts import Part, Side
+from phionyx_gate.observe.ties.parts import Matter, Part
 from phionyx_gate.observe.ties.tests import Telling
 
 # Measured on real commits: see docs/accuracy.md.
@@ -36,25 +36,26 @@ MOST_PARTS = 30
 MOST_TESTS = 12
 
 
-class Found(NamedTuple):
+@frozen
+class Fit:
     tie: Tie
     share: float = 0.0
 
 
 class Tying:
     def __init__(self, parts: Sequence[Part], tests: Sequence[Telling]) -> None:
-        self._parts, self._tests = parts, tests
+        self.parts, self._tests = parts, tests
         for part in parts:
-            entering = [test for test in tests if part.label in test.enters and part.side is Side.CODE]
+            entering = [test for test in tests if part.label in test.enters and part.matter is Matter.CODE]
             part.names += (test.name for test in entering)
             part.hints += (test.text for test in entering)
 
-    def tie(self, row: Row, previous: Tie | None = None, said: Iterable[str] = ()) -> Found:
+    def tie(self, row: Row, previous: Tie | None = None, said: Iterable[str] = ()) -> Fit:
         """An explanation may lean on the `previous` tie. A claim of more work needs a word that was not yet `said`."""
         if row.is_vague:
             ids = tuple(test.id for test in self._tests if test.id)
-            tie = Tie(row.position, TiedBy.DEFAULT if self._parts else TiedBy.NOTHING, tests=ids[: 4 * MOST_TESTS])
-            return Found(replace(tie, missing=missing_literals(row, self._parts, self._parts)), 1.0)
+            tie = Tie(row.position, TiedBy.DEFAULT if self.parts else TiedBy.NOTHING, tests=ids[: 4 * MOST_TESTS])
+            return Fit(replace(tie, missing=missing_literals(row, self.parts, self.parts)), 1.0)
         row = self._with_files_cited(row)
         worded = _in_its_own_words(row)
         weights, within = _weights(worded), self._narrowed(row)
@@ -62,18 +63,18 @@ class Tying:
         own = _weighed(word for topic in row.topics for word in topic).keys() - _weighed(said).keys()
         needed = [words for words in (_weighed(row.head), dict.fromkeys(own, 1.0)) if words]
         is_spelled_out = any(spells_out(part, worded) for part in by_words)
-        if not (is_spelled_out or all(_share(words, self._parts) for words in needed)):
+        if not (is_spelled_out or all(_share(words, self.parts) for words in needed)):
             by_words = []
         cited_tests = [test for test in self._tests if test.id and mentions(row.tests, test.id)]
-        by_test = [part for part in self._parts if _is_shown(part, row, cited_tests)]
+        by_test = [part for part in self.parts if _is_shown(part, row, cited_tests)]
         by_name = _cited(within, row)
         parts = by_test or by_name or by_words or self._leaning(row, previous, share)
         # What a row lists beside the name that it cites lies elsewhere, as does the code behind a test's stand-in.
-        is_wider = row.lists or not (by_test or any(part.side is Side.CODE for part in parts))
-        parts = [*parts, *(part for part in by_words if is_wider or part.side is not Side.CODE)]
-        unmatched = tuple(" ".join(topic) for topic in row.topics if not _share(_weighed(topic), self._parts))
+        is_wider = row.lists or not (by_test or any(part.matter is Matter.CODE for part in parts))
+        parts = [*parts, *(part for part in by_words if is_wider or part.matter is not Matter.CODE)]
+        unmatched = tuple(" ".join(topic) for topic in row.topics if not _share(_weighed(topic), self.parts))
         if not parts:
-            return Found(Tie(row.position, unmatched=unmatched), share)
+            return Fit(Tie(row.position, unmatched=unmatched), share)
         only_cited = bool(row.topics) and not {part.label for part in by_words} & {
             part.label for part in by_test or by_name
         }
@@ -83,9 +84,9 @@ class Tying:
         labels = tuple(dict.fromkeys(part.label for part in parts))[:MOST_PARTS]
         tests = cited_tests if row.tests else self._entering(labels, weights)
         ids = tuple(test.id for test in tests[:MOST_TESTS])
-        absent = missing_literals(row, parts, self._parts)
+        absent = missing_literals(row, parts, self.parts)
         missing = tuple(text for text in absent if not mentions([text], *(test.id for test in cited_tests)))
-        return Found(
+        return Fit(
             Tie(row.position, by, labels, ids, unmatched=unmatched, missing=missing),
             1.0 if by_test or by_name else share,
         )
@@ -94,19 +95,19 @@ class Tying:
         """A user does not know the words of the code, so that they may be spread over a file, or be in the report."""
         row = ask.row
         tie = self.tie(replace(row, head=())).tie
-        if tie.parts or not self._parts:
+        if tie.parts or not self.parts:
             return tie
         weights = _weighed(word for name in row.cited for word in words_in(splitext(name.path)[0])) | _weights(row)
-        best = max(self._parts, key=lambda part: _share(weights, [part]))
-        file = [part for part in self._parts if part.path == best.path]
+        best = max(self.parts, key=lambda part: _share(weights, [part]))
+        file = [part for part in self.parts if part.path == best.path]
         if _share(weights, file) >= ENOUGH_IN_ALL and len(tie.unmatched) < len(row.topics):
             return replace(tie, by=TiedBy.WORDS, parts=(best.label,))
-        report = Part("", "", Side.PROSE, names=[] if ask.told else list(ask.echoes))
+        report = Part("", "", Matter.PROSE, names=[] if ask.told else list(ask.echoes))
         return replace(tie, faint=_share(weights, [*file, report]) >= TRACE)
 
     def _with_files_cited(self, row: Row) -> Row:
         """Only the change shows that `LICENSE` or `pkg/py.typed` is a file, whose name then vouches for nothing."""
-        paths = {part.path for part in self._parts}
+        paths = {part.path for part in self.parts}
         names = [*(literal.text for literal in row.literals), *(name.symbol for name in row.cited)]
         if not (files := [name for name in names if name in paths and Named(name) not in row.cited]):
             return row
@@ -119,12 +120,12 @@ class Tying:
     def _narrowed(self, row: Row) -> Sequence[Part]:
         """A cited file only says where to look."""
         files = [name for name in row.cited if name.path]
-        return [part for part in self._parts if any(file.is_path(part.path) for file in files)] or self._parts
+        return [part for part in self.parts if any(file.is_path(part.path) for file in files)] or self.parts
 
     def _by_words(self, row: Row, weights: dict[str, float], within: Sequence[Part]) -> tuple[list[Part], float]:
         """With the share of its words that the best of them holds."""
-        is_narrowed = within is not self._parts
-        is_of_a_page = all(part.side is Side.PROSE and part.added for part in within)
+        is_narrowed = within is not self.parts
+        is_of_a_page = all(part.matter is Matter.PROSE and part.added for part in within)
         if is_narrowed and not (row.topics if is_of_a_page else weights):
             return list(within), 1.0
         scored = [(_share(weights, [part]) + spells_out(part, row) * SPELLED_OUT, part) for part in within]
@@ -138,15 +139,15 @@ class Tying:
         if best < (ENOUGH if distinctive or is_narrowed else SPELLED_OUT) and not is_a_list:
             return [], best
         # Docs and tests may say in the row's own words what the code does in others, so each side has its own best.
-        bests = {side: max((share for share, part in scored if part.side is side), default=0.0) for side in Side}
-        least = {side: AS_GOOD * max(bests[side], min(best, ENOUGH)) for side in Side}
-        return [part for share, part in scored if share >= least[part.side]], best
+        bests = {side: max((share for share, part in scored if part.matter is side), default=0.0) for side in Matter}
+        least = {side: AS_GOOD * max(bests[side], min(best, ENOUGH)) for side in Matter}
+        return [part for share, part in scored if share >= least[part.matter]], best
 
     def _leaning(self, row: Row, previous: Tie | None, share: float) -> list[Part]:
         is_brief = previous and sum(map(len, row.topics)) <= 2 and not row.literals
         if not (row.explains and (is_brief or share >= ENOUGH_TO_EXPLAIN)):
             return []
-        return [part for part in self._parts if not (previous and previous.parts) or part.label in previous.parts]
+        return [part for part in self.parts if not (previous and previous.parts) or part.label in previous.parts]
 
     def _entering(self, labels: Sequence[str], weights: dict[str, float]) -> list[Telling]:
         def likeness(test: Telling) -> float:
@@ -199,5 +200,5 @@ def _cited(parts: Sequence[Part], row: Row) -> list[Part]:
 
 
 def _is_shown(part: Part, row: Row, cited: Sequence[Telling]) -> bool:
-    is_that_test = part.side is Side.TESTS and mentions(row.tests, part.label)
+    is_that_test = part.matter is Matter.TESTS and mentions(row.tests, part.label)
     return is_that_test or any(part.label in test.enters for test in cited)

@@ -50,7 +50,11 @@ class DeclaredPaths:
             name for target in tested.targets[:MOST_PARSED] for each in self._within(target) for name in each.names
         }
         named = (unit for unit in self._catalog.change.code if unit.name.rpartition(".")[2] in names)
-        callees = [Target(unit.path, unit.name) for unit in named if not tested.covers(unit.path, unit.name)]
+        callees = [
+            Target(unit.path, unit.name)
+            for unit in named
+            if not any(it.covers(unit.path, unit.name) for it in tested.targets)
+        ]
         return replace(tested, targets=(*tested.targets, *callees))
 
     def _split(self, text: str) -> Iterator[str]:

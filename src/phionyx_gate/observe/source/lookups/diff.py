@@ -48,7 +48,7 @@ class ChangedFiles:
             complete=len(holding) <= MOST_PARSED and len(mentions) <= MOST_KEPT and self._is_all_read,
         )
 
-    def one_sided(self, units: list[Unit]) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    def one_sided(self, units: list[Unit]) -> tuple[list[str], list[str]]:
         """The labels of the units that only gained code, and of those that only lost some."""
         extended, shortened = [], []
         for unit in units:
@@ -58,7 +58,7 @@ class ChangedFiles:
                 new = after[unit.span.first - 1 : unit.span.last]
                 extended += [unit.label] if _is_within(old, new) else []
                 shortened += [unit.label] if len(new) < len(old) and _is_within(new, old) else []
-        return tuple(extended), tuple(shortened)
+        return extended, shortened
 
     def _sources(self, path: str) -> tuple[bytes, bytes]:
         return self._base.read(path) or b"", self._tree.read(path) or b""
