@@ -31,23 +31,25 @@ class Named:
 
     def is_module(self, path: str) -> bool:
         """Whether its symbol can mean that file as a module, or a package above it."""
-        return bool(self.symbol) and f"/{self.symbol.replace('.', '/')}/" in f"/{path.rpartition('.')[0] or path}/"
+        is_bare = bool(self.symbol) and not self.path
+        return is_bare and f"/{self.symbol.replace('.', '/')}/" in f"/{path.rpartition('.')[0] or path}/"
 
     def is_definition(self, path: str, name: str) -> bool:
-        """Whether it can mean that definition. Its qualifiers may be classes, modules or folders."""
-        *qualifiers, word = self.symbol.split(".")
-        *owners, own = name.split(".")
-        around = {*owners, *path.rpartition(".")[0].split("/")}
-        return own == word and around.issuperset(qualifiers) and (not self.path or self.is_path(path))
+        """Whether it can mean that definition. Its qualifiers are the nearest owners, and then modules or folders."""
+        wanted, own = self.symbol.split("."), name.split(".")
+        if wanted[-1] != own[-1] or (self.path and not self.is_path(path)):
+            return False
+        while wanted and own and wanted[-1] == own[-1]:
+            del wanted[-1], own[-1]
+        return set(wanted) <= set(path.rpartition(".")[0].split("/"))
 
     def covers(self, path: str, name: str = "") -> bool:
         """Whether a definition is what it means, or lies within that."""
         if not self.symbol:
             return self.is_path(path)
-        if self.is_module(path):
-            return True
-        parts = name.split(".")
-        return any(self.is_definition(path, ".".join(parts[:end])) for end in range(1, len(parts) + 1))
+        parts = name.split(".") if self.word in name else []
+        owners = (".".join(parts[:end]) for end in range(1, len(parts) + 1))
+        return self.is_module(path) or any(self.is_definition(path, owner) for owner in owners)
 
 
 @frozen
