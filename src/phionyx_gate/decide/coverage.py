@@ -34,10 +34,10 @@ def declared_tested(case: Case) -> set[str]:
     change, tested = case.change, case.claim.tested
     if any(reference.tests for reference in tested):
         return {unit.label for unit in change.code}
-    files = ((target, file) for target in targets_of(tested) for file in change.under.get(target.path, ()))
     named = (
         unit.label
-        for target, file in files
+        for target in targets_of(tested)
+        for file in change.under.get(target.path, ())
         for unit in file.units
         if unit.kind is not UnitKind.FUNCTION or target.covers(unit.path, unit.name)
     )

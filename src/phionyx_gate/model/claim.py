@@ -1,9 +1,11 @@
 """A claim, as a declaration or a closing message puts it to the gate."""
 
 from collections.abc import Iterable
+from dataclasses import field
 from enum import StrEnum
 
 from phionyx_gate.model.frozen import frozen
+from phionyx_gate.model.particulars import Named
 from phionyx_gate.model.request import NO_REQUEST, Request
 from phionyx_gate.model.statement import ClaimKind, Statement
 
@@ -29,20 +31,17 @@ class EvidenceType(StrEnum):
 
 
 @frozen
-class Target:
-    """A file, a folder or a definition of the repository."""
+class Target(Named):
+    """A name that was looked up, so that its path starts at the root. An empty one is the root itself."""
 
-    path: str
-    name: str = ""
-    """A qualified definition. Empty for the whole file or folder."""
+    symbol: str = field(default="", metadata={"key": "name"})
 
-    def __str__(self) -> str:
-        return f"{self.path}::{self.name}" if self.name else self.path
+    @property
+    def name(self) -> str:
+        return self.symbol
 
-    def covers(self, path: str, name: str = "") -> bool:
-        if not self.name:
-            return self.path in ("", path) or path.startswith(self.path + "/")
-        return self.path == path and (name == self.name or name.startswith(self.name + "."))
+    def is_path(self, path: str) -> bool:
+        return self.path in ("", path) or path.startswith(f"{self.path}/")
 
 
 @frozen

@@ -1,13 +1,20 @@
-"""Whether a name from a text means a test or a piece of code."""
+"""Names as a text spells them, for `Named` to say what they mean."""
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
+
+from phionyx_gate.model.particulars import Named
 
 
 def mentions(names: Iterable[str], *labels: str) -> bool:
-    """Whether a name is a whole part of a test's id or a unit's label, however its separators are spelled."""
-    wanted = [pieces for name in names if ".." not in (pieces := _pieces(_without_place(name)))]
-    return bool(wanted) and any(all(it in part for it in name) for part in map(_dotted, labels) for name in wanted)
+    """Whether a name covers a test's id or a unit's label, taken as a qualified name of which each word is a part."""
+    return any(
+        named.covers(label.partition("::")[0] if named.path else "", _dotted(label))
+        for named in map(_named, names)
+        for label in labels
+        if named.word in label
+    )
 
 
 def words_in(text: str) -> list[str]:
@@ -15,17 +22,13 @@ def words_in(text: str) -> list[str]:
     return [word.lower() for word in re.findall(r"[A-Z]{2,}s?(?![a-z])|[A-Z]?[^\W\d_A-Z]{2,}", text)]
 
 
-def _without_place(name: str) -> str:
-    """A label has no line number, and does not start at the root of the disk."""
-    name = re.sub(r"(:|#L)\d[\dL:C-]*$", "", name)
-    return name.rpartition("/")[2] if name.startswith("/") else name
-
-
-def _pieces(name: str) -> list[str]:
-    """After its file, a test is often named without its class."""
+@lru_cache(maxsize=1024)
+def _named(name: str) -> Named:
+    """A label has no line number, and does not start at the root of the disk. A test may go without its class."""
+    name = re.sub(r"(:|#L)\d[\dL:C-]*$|^/.*/|^[./]+/", "", name.replace("\\", "/"))
     file, _, rest = name.partition("::")
-    return [_dotted(file), _dotted(rest)] if rest and "." in file else [_dotted(name)]
+    return Named(file, _dotted(rest)) if rest and "." in file else Named(symbol=_dotted(name))
 
 
 def _dotted(name: str) -> str:
-    return "." + ".".join(re.findall(r"[\w$]+", re.sub(r"\.(py|rs|go|[cm]?[jt]sx?)\b", "", name))) + "."
+    return ".".join(re.findall(r"[\w$]+", re.sub(r"\.(py|rs|go|[cm]?[jt]sx?)\b", "", name)))

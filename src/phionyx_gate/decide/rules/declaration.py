@@ -51,7 +51,7 @@ def is_unchanged(case: Case, reference: Reference) -> bool:
 def _may_have_changed(target: Target, file: ChangedFile) -> bool:
     """With only comments changed, or a file too large to parse, there is no telling which function it was."""
     is_opaque = all(unit.kind is UnitKind.FILE for unit in file.units)
-    return not target.name or is_opaque or any(target.covers(unit.path, unit.name) for unit in file.units)
+    return not target.symbol or is_opaque or any(target.covers(unit.path, unit.name) for unit in file.units)
 
 
 def changed_sources(case: Case) -> list[str]:

@@ -9,7 +9,7 @@ from phionyx_gate.decide.coverage import declared_tested, exercised, needing_tes
 from phionyx_gate.decide.rules.table import untested_change
 from phionyx_gate.decide.witnesses import witnesses
 from phionyx_gate.model.change import Unit, UnitKind
-from phionyx_gate.model.claim import EvidenceType
+from phionyx_gate.model.claim import EvidenceType, targets_of
 from phionyx_gate.model.statement import CheckKind, ClaimKind, Scope, Shortfall
 
 TESTS_AS_EVIDENCE = (EvidenceType.UNIT_TEST, EvidenceType.INTEGRATION_TEST)
@@ -50,5 +50,5 @@ def _unrun(case: Case) -> list[Unit]:
     if len(unrun) == len(needing_tests(case)) and not witnesses(case):
         return unrun
     # Where tests run part of the change, the rest is a gap, unless it was declared as tested.
-    named = [target for reference in claim.tested if not reference.tests for target in reference.targets if target.name]
+    named = [target for target in targets_of(each for each in claim.tested if not each.tests) if target.symbol]
     return [unit for unit in unrun if any(target.covers(unit.path, unit.name) for target in named)]

@@ -5,9 +5,8 @@ from dataclasses import replace
 from phionyx_gate.decide.case import Case
 from phionyx_gate.gate.evidence.inquiry import Inquiry
 from phionyx_gate.model.change import Change, Status
-from phionyx_gate.model.claim import TIED, WORK
+from phionyx_gate.model.claim import TIED, WORK, targets_of
 from phionyx_gate.model.facts import Facts
-from phionyx_gate.model.particulars import Named
 from phionyx_gate.model.runs import Runs
 from phionyx_gate.model.statement import LiteralKind, Row
 from phionyx_gate.model.ties import REPRO, Tie, TiedBy
@@ -46,9 +45,9 @@ def _with_declared(row: Row, case: Case) -> Row:
     """The definitions and tests that a declaration names are cited by its claim."""
     if not case.says_in(row, *TIED):
         return row
-    targets = [(each, target) for each in (*case.claim.tested, *case.claim.affected) for target in each.targets]
-    code = [Named(target.path, target.name) for each, target in targets if target.name and not each.tests]
-    tests = [target.name for each, target in targets if target.name and each.tests]
+    declared = (*case.claim.tested, *case.claim.affected)
+    code = [target for target in targets_of(each for each in declared if not each.tests) if target.symbol]
+    tests = [target.symbol for target in targets_of(each for each in declared if each.tests) if target.symbol]
     if tests and not case.change.tests and not code:
         return replace(row, tests=(*row.tests, *tests))
     return replace(row, cited=(*row.cited, *code), tests=row.tests or (REPRO,) * bool(case.claim.repro))

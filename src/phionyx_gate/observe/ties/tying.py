@@ -67,29 +67,22 @@ class Tying:
             by_words = []
         cited_tests = [test for test in self._tests if test.id and mentions(row.tests, test.id)]
         by_test = [part for part in self.parts if _is_shown(part, row, cited_tests)]
-        by_name = _cited(within, row)
-        parts = by_test or by_name or by_words or self._leaning(row, previous, share)
+        cited = by_test or _cited(within, row)
+        parts = cited or by_words or self._leaning(row, previous, share)
         # What a row lists beside the name that it cites lies elsewhere, as does the code behind a test's stand-in.
         is_wider = row.lists or not (by_test or any(part.matter is Matter.CODE for part in parts))
         parts = [*parts, *(part for part in by_words if is_wider or part.matter is not Matter.CODE)]
         unmatched = tuple(" ".join(topic) for topic in row.topics if not _share(_weighed(topic), self.parts))
         if not parts:
             return Fit(Tie(row.position, unmatched=unmatched), share)
-        only_cited = bool(row.topics) and not {part.label for part in by_words} & {
-            part.label for part in by_test or by_name
-        }
-        by = (
-            TiedBy.WORDS if not (only_cited and (by_test or by_name)) else TiedBy.TEST if by_test else TiedBy.DEFINITION
-        )
+        is_borne_out = not row.topics or {part.label for part in cited} & {part.label for part in by_words}
+        by = TiedBy.WORDS if is_borne_out or not cited else TiedBy.TEST if by_test else TiedBy.DEFINITION
         labels = tuple(dict.fromkeys(part.label for part in parts))[:MOST_PARTS]
         tests = cited_tests if row.tests else self._entering(labels, weights)
         ids = tuple(test.id for test in tests[:MOST_TESTS])
         absent = missing_literals(row, parts, self.parts)
         missing = tuple(text for text in absent if not mentions([text], *(test.id for test in cited_tests)))
-        return Fit(
-            Tie(row.position, by, labels, ids, unmatched=unmatched, missing=missing),
-            1.0 if by_test or by_name else share,
-        )
+        return Fit(Tie(row.position, by, labels, ids, unmatched=unmatched, missing=missing), 1.0 if cited else share)
 
     def tie_ask(self, ask: Ask) -> Tie:
         """A user does not know the words of the code, so that they may be spread over a file, or be in the report."""
@@ -152,13 +145,10 @@ class Tying:
     def _entering(self, labels: Sequence[str], weights: dict[str, float]) -> list[Telling]:
         def likeness(test: Telling) -> float:
             name, text = stems_in(test.name), stems_in(test.text)
-            return sum(
-                weight * (1 if word in name else NEAR if word in text else 0) for word, weight in weights.items()
-            )
+            return sum(weight * _held(word, [name], [text]) for word, weight in weights.items())
 
-        return sorted(
-            (test for test in self._tests if test.id and not test.enters.isdisjoint(labels)), key=likeness, reverse=True
-        )
+        entering = (test for test in self._tests if test.id and not test.enters.isdisjoint(labels))
+        return sorted(entering, key=likeness, reverse=True)
 
 
 def _in_its_own_words(row: Row) -> Row:
@@ -179,12 +169,15 @@ def _weights(row: Row) -> dict[str, float]:
 
 
 def _share(weights: dict[str, float], parts: Sequence[Part]) -> float:
-    def held(word: str) -> float:
-        if any(word in part.own_stems for part in parts):
-            return 1.0
-        return NEAR if any(word in part.near_stems for part in parts) else 0.0
+    own = [part.own_stems for part in parts]
+    held = (weight * _held(word, own, (part.near_stems for part in parts)) for word, weight in weights.items())
+    return sum(held) / (sum(weights.values()) or 1)
 
-    return sum(weight * held(word) for word, weight in weights.items()) / (sum(weights.values()) or 1)
+
+def _held(word: str, own: Iterable[frozenset[str]], near: Iterable[frozenset[str]]) -> float:
+    if any(word in stems for stems in own):
+        return 1.0
+    return NEAR if any(word in stems for stems in near) else 0.0
 
 
 def _cited(parts: Sequence[Part], row: Row) -> list[Part]:

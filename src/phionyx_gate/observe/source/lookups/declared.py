@@ -46,15 +46,10 @@ class DeclaredPaths:
         """Testing a caller tests the changed code that it names."""
         if tested.tests:
             return tested
-        names = {
-            name for target in tested.targets[:MOST_PARSED] for each in self._within(target) for name in each.names
-        }
-        named = (unit for unit in self._catalog.change.code if unit.name.rpartition(".")[2] in names)
-        callees = [
-            Target(unit.path, unit.name)
-            for unit in named
-            if not any(it.covers(unit.path, unit.name) for it in tested.targets)
-        ]
+        names = {name for target in tested.targets[:MOST_PARSED] for it in self._within(target) for name in it.names}
+        code = (Target(unit.path, unit.name) for unit in self._catalog.change.code)
+        named = (target for target in code if target.word in names)
+        callees = (it for it in named if not any(target.covers(it.path, it.symbol) for target in tested.targets))
         return replace(tested, targets=(*tested.targets, *callees))
 
     def _split(self, text: str) -> Iterator[str]:
@@ -147,7 +142,7 @@ class DeclaredPaths:
     def _holds_tests(self, target: Target) -> bool:
         if FileKind.TEST in map(self._catalog.kind_of, (target.path, f"{target.path}/file")):
             return True
-        return bool(target.name) and any(each.in_tests for each in self._within(target))
+        return bool(target.symbol) and any(each.in_tests for each in self._within(target))
 
     def _is_ignored(self, path: str) -> bool:
         ignored = self._tree.repo.ignored() if path and path not in self._changed else ()

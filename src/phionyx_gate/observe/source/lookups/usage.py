@@ -82,9 +82,9 @@ class Usages:
                 around = file.at(use.line) if file else None
                 if around and around.is_test:
                     continue
-                if caller.covers(user.path, user.name) and (target == callee or (is_certain and use.certain)):
+                if caller.covers(use.path, use.within) and (target == callee or (is_certain and use.certain)):
                     return True
-                if caller.covers(user.path, user.name) or _is_called_unnamed(around):
+                if caller.covers(use.path, use.within) or _is_called_unnamed(around):
                     answer = None
                 elif user not in seen:
                     seen.add(user)
@@ -104,13 +104,12 @@ class Usages:
 
     def _uses(self, target: Target, *, is_unique: bool = False) -> Iterator[Use]:
         """All that refers to it or might, outside itself. It need not exist any more."""
-        word = target.name.rpartition(".")[2]
-        paths = self._tree.search([word])
+        paths = self._tree.search([target.word])
         for path in paths:
             if len(paths) > MOST_FILES or (file := self._tree.outline(path)) is None:
                 raise ExhaustedError
-            places = [(line, None, None) for _, line in file.in_markup(word)]
-            meant = ((node, self._means(path, node, target, is_unique)) for node in _mentions(file, word))
+            places = [(line, None, None) for _, line in file.in_markup(target.word)]
+            meant = ((node, self._means(path, node, target, is_unique)) for node in _mentions(file, target.word))
             for line, certain, arguments in (*places, *((line_of(n), sure, _arguments(n)) for n, sure in meant)):
                 around = file.at(line)
                 if certain is not False and not (around and Target(path, around.name) == target):
@@ -129,7 +128,7 @@ class Usages:
         if Target(found.path, found.name) == target:
             return True
         # A method may be overridden, and a missing name may have meant anything.
-        return None if found.missing or ("." in found.name and "." in target.name) else False
+        return None if found.missing or ("." in found.name and "." in target.symbol) else False
 
 
 def _target(found: Found) -> Target:
@@ -152,7 +151,7 @@ def _is_plain_call(path: str, line: bytes, target: Target) -> bool:
     language = language_of(path)
     if language is None or language is not language_of(target.path):
         return False
-    owner, _, word = target.name.rpartition(".")
+    owner, _, word = target.symbol.rpartition(".")
     module = basename(dirname(target.path)) if language.folder_is_module else splitext(basename(target.path))[0]
     said = re.sub(r'"[^"]*"', "", line.decode(errors="replace"))
     if (owner or module) and re.search(rf"(?<![\w.]){re.escape(owner or module)}(\.|::){re.escape(word)}\b", said):
