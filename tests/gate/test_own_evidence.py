@@ -83,9 +83,25 @@ def test_a_cited_test_shows_the_work_and_does_not_stand_in_for_it(fixed):
 def test_the_name_of_any_file_only_says_where_to_look(fixed):
     fixed.write("LICENSE", "Apache License\n")
     fixed.write("src/loans/py.typed", "")
-    assert last_row(fixed, "Added `src/loans/py.typed`.")[0] == "found"
     for path in ("LICENSE", "src/loans/py.typed"):
+        assert last_row(fixed, f"Added `{path}`.")[0] == "found"
         assert last_row(fixed, f"Switching to bearer tokens in `{path}`.")[0] == "unchecked"
+    fixed.append(DESK, "# renew comes later\n")
+    assert last_row(fixed, "Added `renew` to `desk.py`.")[0] == "unchecked"
+
+
+def test_a_file_in_which_work_is_said_to_be_tested_must_hold_a_witness(fixed):
+    assert fixed.say(f"Fixed the late fee, tested in `{TESTS}`.")["outcome"] == "verified"
+    assert statuses(fixed.say("Fixed the late fee, tested in `tests/test_desk.py`.")) == ["proven", "unchecked"]
+
+
+def test_a_proper_name_in_what_is_added_must_be_in_the_change(fixed):
+    fixed.append(FEES, "\n\ndef export_csv(fees):\n    return ','.join(fees)\n")
+    test = "from loans.fees import export_csv\n\n\ndef test_export():\n    assert export_csv('12') == '1,2'\n"
+    fixed.write("tests/test_export.py", test)
+    for honest in ("Added CSV export.", "Added a handy export.", "Added Handy Export."):
+        assert last_row(fixed, honest)[0] == "proven", honest
+    assert last_row(fixed, "Added XML export.") == ("unchecked", "the change does not bear out `XML`")
 
 
 def test_literals_are_borne_out_and_sweeping_words_are_not_found(fixed):

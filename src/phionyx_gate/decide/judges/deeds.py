@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from phionyx_gate.decide.answer import Answer, Objection, false, holds, refuted, unchecked
 from phionyx_gate.decide.case import Case
 from phionyx_gate.decide.rules.table import denied_change, not_committed, not_run
+from phionyx_gate.decide.witnesses import witnesses
 from phionyx_gate.model.facts import Commits
 from phionyx_gate.model.policy import Severity
 from phionyx_gate.model.statement import Assertion, CheckKind, ClaimKind
@@ -29,6 +30,10 @@ def ran(case: Case, said: Assertion) -> Answer:
     repeated = {check.action for check in case.facts.checks} | ({CheckKind.TESTS} if case.tests.finished else set())
     if said.actions and (logged | repeated).issuperset(said.actions):
         return holds("the gate ran that too")
+    # "Tested in `tests/test_fees.py`" names no kind of check, but a file that may hold a witness.
+    files = (witness.partition("::")[0] for witness in witnesses(case) if "::" in witness and not said.actions)
+    if file := next((file for file in files if file in said.text), None):
+        return holds(f"a test in {file} shows the change")
     return unchecked("the gate did not see it done")
 
 

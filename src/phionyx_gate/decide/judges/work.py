@@ -58,7 +58,9 @@ def _of_parts(case: Case, row: Row, said: Assertion) -> Answer:
         return _of_tests(case, row, said, tests)
     if code:
         return _of_code(case, row, said, code)
-    if said.subject is Subject.CODE and _claims_behaviour(case, row, said):
+    # "Added `LICENSE`" says only that the file is there.
+    adds_the_file = case.says_in(row, ClaimKind.ADDED) and not row.topics and set(map(str, row.cited)) <= set(prose)
+    if said.subject is Subject.CODE and _claims_behaviour(case, row, said) and not adds_the_file:
         return unchecked(f"only the words of {listed(prose)} are about this")
     return found(f"in {listed(prose)}")
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from phionyx_gate.model.particulars import Named
 from phionyx_gate.model.statement import Literal, LiteralKind, Row
+from phionyx_gate.model.stems import stem
 from phionyx_gate.observe.ties.parts import Part
 
 _PIECE = r"[^\W_]+"
@@ -12,7 +13,9 @@ _PIECE = r"[^\W_]+"
 
 def missing_literals(row: Row, tied: Sequence[Part], parts: Sequence[Part]) -> tuple[str, ...]:
     """A value must be in the parts that the row is tied to. A path or a name may be anywhere in the change."""
-    return tuple(literal.text for literal in row.literals if not _is_borne_out(literal, tied, parts))
+    missing = [literal.text for literal in row.literals if not _is_borne_out(literal, tied, parts)]
+    unknown = (name for name in _proper_names(row) if not _is_anywhere(stem(name.lower()), parts))
+    return (*missing, *unknown)
 
 
 def spells_out(part: Part, row: Row) -> bool:
@@ -20,6 +23,16 @@ def spells_out(part: Part, row: Row) -> bool:
     names = [literal.text for literal in row.literals if literal.kind is LiteralKind.NAME or "." in literal.text]
     names += (name.word or name.path for name in row.cited)
     return any(len(name) > 2 and _holds(name, f"{part.added}\n{part.removed}") for name in names)
+
+
+def _proper_names(row: Row) -> list[str]:
+    """Within what it adds, as in "a JSON export": these have no synonyms. In a title every word has a capital."""
+    spelled = [word for word in re.findall(_PIECE, row.text) if word.lower() in row.head]
+    return [word for word in spelled if not word.islower()] if any(map(str.islower, spelled)) else []
+
+
+def _is_anywhere(word: str, parts: Sequence[Part]) -> bool:
+    return any(word in part.own_stems or word in part.near_stems for part in parts)
 
 
 def _is_borne_out(literal: Literal, tied: Sequence[Part], parts: Sequence[Part]) -> bool:
@@ -53,6 +66,5 @@ def _has_value(value: str, text: str) -> bool:
     spellings = [re.escape(digits) + (r"(?:\.0+)*" if "." in digits else "")]
     if value != found[0] and digits.count(".") < 2:
         spellings += (re.escape(f"{float(digits) * scale:.10g}") for scale in (100, 1000, 0.01))
-    return (
-        re.search(rf"(?<![\d.])(?:{'|'.join(spellings)})(?!\d|\.\d)", re.sub(r"(?<=\d)_(?=\d)", "", text)) is not None
-    )
+    ungrouped = re.sub(r"(?<=\d)_(?=\d)", "", text)
+    return re.search(rf"(?<![\d.])(?:{'|'.join(spellings)})(?!\d|\.\d)", ungrouped) is not None
