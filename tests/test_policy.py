@@ -112,6 +112,12 @@ def test_an_uncommitted_edit_tightens_at_once_and_otherwise_waits():
     assert reading.pending == ("checks.lint", "tests.command", "tests.paths", "timeout")
 
 
+@pytest.mark.parametrize("key", ["ask_for_proof", "read_prompts"])
+def test_a_switch_goes_on_at_once_and_off_only_with_a_commit(key):
+    on, off = files(f"{key} = true"), files(f"{key} = false")
+    assert getattr(read_policy(off, on, RULES).policy, key) and getattr(read_policy(on, off, RULES).policy, key)
+
+
 def test_deleting_the_policy_keeps_what_was_strict_and_drops_what_was_lax():
     reading = read_policy(files(FULL), {}, RULES)
     assert (reading.policy.mode, reading.policy.rules) == (Mode.ENFORCE, {})

@@ -7,8 +7,9 @@ import json
 import os
 import stat
 import time
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 
 from phionyx_gate.model.errors import GateError
 
@@ -21,13 +22,21 @@ if TYPE_CHECKING:
 StrPath = str | os.PathLike[str]
 
 LOCK_SECONDS = 120
+ABSENT = (FileNotFoundError, NotADirectoryError)
 
 
 def decode(data: bytes, errors: str = "replace") -> str:
     """UTF-8, or UTF-16 after a byte-order mark. The mark is not part of the text."""
-    import webencodings
+    return data.decode("utf-16" if data.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) else "utf-8-sig", errors)
 
-    return webencodings.decode(data, "utf-8", errors)[0]
+
+@contextmanager
+def explained(what: str, fix: str, docs: str) -> Iterator[None]:
+    """Gives a failure of the file system its remedy."""
+    try:
+        yield
+    except OSError as error:
+        raise GateError(what, str(error.strerror), fix, docs) from error
 
 
 @contextmanager
@@ -43,6 +52,12 @@ def locked(path: StrPath, *, shared: bool = False, seconds: float | None = LOCK_
         yield
     finally:
         os.close(descriptor)
+
+
+def locked_folder(folder: StrPath) -> AbstractContextManager[None]:
+    """For a writer of what a private folder holds. A missing one is made."""
+    make_private_folder(folder)
+    return locked(folder)
 
 
 @contextmanager
@@ -108,6 +123,17 @@ def write_atomic(path: StrPath, data: bytes | Iterable[bytes], *, mode: int = 0o
         _sync_folder(folder)
 
 
+def write_private(path: StrPath, data: bytes, *, durable: bool = False) -> None:
+    make_private_folder(os.path.dirname(path))
+    write_atomic(path, data, mode=0o600, durable=durable)
+
+
+def remove(path: StrPath) -> None:
+    """If it is there."""
+    with suppress(*ABSENT):
+        os.unlink(path)
+
+
 def load_json(path: StrPath, build: Callable[[Any], T]) -> T | None:
     """What `build` makes of a document of ours. None for one that is missing, damaged or of another shape."""
     try:
@@ -119,8 +145,7 @@ def load_json(path: StrPath, build: Callable[[Any], T]) -> T | None:
 
 def save_json(path: StrPath, value: object, *, durable: bool = False) -> None:
     """For the user's eyes alone. An object is saved as its fields."""
-    make_private_folder(os.path.dirname(path))
-    write_atomic(path, json.dumps(value, default=vars).encode(), mode=0o600, durable=durable)
+    write_private(path, json.dumps(value, default=vars).encode(), durable=durable)
 
 
 def write_at(path: StrPath, offset: int, data: bytes) -> None:

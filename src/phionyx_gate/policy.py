@@ -19,7 +19,7 @@ from phionyx_gate.places import POLICY_FILES
 
 _DOCS = "docs/policy.md"
 _TABLES = ("thresholds", "rules", "tests", "checks", "app")
-_TIGHTEN_AT_ONCE = ("mode", "min_assurance", "ask_for_proof", "thresholds.", "rules.")
+_TIGHTEN_AT_ONCE = ("mode", "min_assurance", "ask_for_proof", "read_prompts", "thresholds.", "rules.")
 _OUR_TABLE = re.compile(r"""tool["'\s]*\.["'\s]*phionyx(?![\w-])|^\s*phionyx\s*[.=]\s*[{a-z]""", re.I | re.M)
 _NEAR_MISS = re.compile(r"[._]?phionyx([-_.]?gate)?\.(toml(\.txt)?|tml|ini|cfg|conf)", re.I)
 
@@ -110,11 +110,8 @@ def _personal(settings: Settings, schema: Schema) -> Settings:
     found: Settings = {}
     path = os.path.join(places.home(), "config.toml")
     if not places.in_ci() and os.path.isfile(path):
-        try:
-            with open(path, "rb") as file:
-                document = _parse(path, file.read())
-        except OSError as error:
-            raise GateError(f"{path} cannot be read", str(error.strerror), "Make it readable.", _DOCS) from error
+        with files.explained(f"{path} cannot be read", "Make it readable.", _DOCS), open(path, "rb") as file:
+            document = _parse(path, file.read())
         found, errors = _check(path, document, {key: schema[key] for key in ("mode", "run_ahead")})
         if errors:
             raise errors[0]

@@ -107,6 +107,6 @@ def test_a_late_stop_comes_where_the_host_can_take_it(project, host, key, monkey
     agent = Agent(project, host).begin()
     project.message(FIXED, "--no-run")
     entry = Chain(project.root, agent.session.trace_id).standing().verdict.entry
-    inbox.post(agent.session_id, codec.encode(LateResult(str(project.root), agent.session.trace_id, entry)))
+    inbox.RESULTS.post(agent.session_id, codec.encode(LateResult(str(project.root), agent.session.trace_id, entry)))
     answer = agent.call("Shell", command="ls") if host == "cursor" else agent.prompt()
     assert "nothing-changed" in json.dumps(answer[key])

@@ -11,6 +11,7 @@ from hosts.agent import Agent, fix, pretend_to_fix, skip, start_with_bug, until
 
 from phionyx_gate.observe.sandbox.environment import MARK
 from phionyx_gate.sessions import ahead, jobs
+from phionyx_gate.sessions.activity import log
 
 from scratch import need
 
@@ -113,6 +114,15 @@ def test_they_have_the_lowest_priority_and_end_with_an_edit_of_code(project):
     agent.call("Edit", file_path=str(project.root / "rounding.py"))
     assert not ahead.running(agent.session_id)
     until(lambda: not processes_of_runs())
+
+
+def test_an_edit_of_prose_starts_none_where_the_tree_cannot_be_read(project, tmp_path):
+    agent = Agent(project).begin()
+    gone = tmp_path / "gone"
+    Path(log.ahead_path(agent.session_id)).touch()
+    ahead.note(agent.session_id, root=str(gone), tree="0" * 40, began=0, process=0)
+    assert agent.call("Edit", file_path=str(gone / "README.md")) == {}
+    assert ahead.latest(agent.session_id) is None
 
 
 def processes_of_runs():

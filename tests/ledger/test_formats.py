@@ -92,7 +92,7 @@ def test_the_session_goes_on_and_its_job_ends_under_the_stored_permission(sessio
     assert permission.allowed(context.root, context.policy) and context.policy.test_setup == "true"
     assert context.activity.read == ("fees.py",)
     assert "notes.txt" in context.repo.entries(context.base.tree), "the base is only in the kept objects"
-    (late,) = inbox.take("sample-session", bool)
+    (late,) = inbox.RESULTS.take("sample-session")
     assert codec.decode(LateResult, late).entry.is_stop
     finished = session.ask("status", "--wait")
     assert (finished["assurance"], finished["trace_id"], finished["jobs"]) == ("proven", context.trace_id, [])

@@ -61,7 +61,7 @@ def defer_whole(context: Context, claim: Claim) -> None:
 
 def late_results(session_id: str, only: Callable[[LateResult], bool] = bool) -> Iterator[LateResult]:
     """Each is given once, and none that a pass on another tree has outdated since."""
-    for item in inbox.take(session_id, lambda item: only(codec.decode(LateResult, item))):
+    for item in inbox.RESULTS.take(session_id, lambda item: only(codec.decode(LateResult, item))):
         late = codec.decode(LateResult, item)
         ruling = Chain(Path(late.root), late.trace_id).standing().ruling
         if not (late.entry and ruling and _outdates(ruling.entry, late.entry)):

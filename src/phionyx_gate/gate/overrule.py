@@ -8,9 +8,7 @@ from phionyx_gate.decide.rules.weak_evidence import weak_evidence
 from phionyx_gate.decide.verdict import RULES_VERSION
 from phionyx_gate.gate.context import NO_DECISION, Context
 from phionyx_gate.ledger.chain import Chain
-from phionyx_gate.ledger.lookup import find_record
 from phionyx_gate.ledger.overrules import overrules_of
-from phionyx_gate.ledger.rulings import recent_rulings
 from phionyx_gate.ledger.stops import update_stops
 from phionyx_gate.ledger.traces import DOCS
 from phionyx_gate.model.change import FileKind
@@ -24,6 +22,10 @@ LONGEST_REASON = 1000
 
 def find_stop(root: Path, wanted: str | None) -> tuple[Record, Chain]:
     """By the start of its hash. With none, the latest in this worktree that is still open."""
+    # Every verdict imports this module, and none of them needs these.
+    from phionyx_gate.ledger.lookup import find_record
+    from phionyx_gate.ledger.rulings import recent_rulings
+
     overrules = overrules_of(root)
 
     def is_open(record: Record) -> bool:

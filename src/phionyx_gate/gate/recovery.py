@@ -1,7 +1,6 @@
 """Merges lost work back into the working tree. It leaves the index and the refs alone, and loses no line."""
 
 import os
-import tempfile
 from collections.abc import Sequence
 from contextlib import suppress
 from enum import StrEnum
@@ -16,6 +15,7 @@ from phionyx_gate.model.loss import Loss
 from phionyx_gate.observe.git.repository import Repository
 from phionyx_gate.observe.losses import Interval
 from phionyx_gate.sessions import losses, store, turns
+from phionyx_gate.sessions.base_tracking import merge_texts
 
 LINK, EXECUTABLE = "120000", "100755"
 DOCS = "docs/request.md"
@@ -89,13 +89,9 @@ def plan(repo: Repository, loss: Loss) -> Step:
 
 
 def _merged(repo: Repository, loss: Loss, *sides: bytes) -> Step:
-    with tempfile.TemporaryDirectory() as folder:
-        names = [os.path.join(folder, str(number)) for number in range(len(sides))]
-        for name, side in zip(names, sides, strict=True):
-            Path(name).write_bytes(side)
-        # This one cannot conflict, so it fails only for a real fault. It differs from the other where that conflicts.
-        union = repo.git("merge-file", "-p", "--union", *names)
-        merged = repo.git("merge-file", "-p", *_SIDES, *names, check=False)
+    # This one cannot conflict, so it fails only for a real fault. It differs from the other where that conflicts.
+    union = merge_texts(repo, sides, "--union")
+    merged = merge_texts(repo, sides, *_SIDES, check=False)
     if merged == sides[0]:
         return Step(loss, Restoration.PRESENT)
     return Step(loss, Restoration.MERGED if merged == union else Restoration.CONFLICT, loss.path, merged or union)

@@ -27,7 +27,6 @@ class Pending(NamedTuple):
 class LatestVerdict:
     verdict: Record | None
     pending: tuple[Pending, ...]
-    session_id: str
     ahead: Ahead | None
 
 
@@ -40,7 +39,7 @@ def status(caller: Caller, *, wait: bool = False) -> LatestVerdict:
     roots = worktrees.siblings(context.root) if context.session else [context.root]
     traces = {(root, context.trace_id) for root in roots} | {(each.root, each.job.trace_id) for each in queued}
     verdict = _latest([Chain(Path(root), trace) for root, trace in traces]) or _latest(chains_of(context.repo.root)[:5])
-    return LatestVerdict(verdict, pending(context), context.session_id, ahead.running(context.session_id))
+    return LatestVerdict(verdict, pending(context), ahead.running(context.session_id))
 
 
 def pending(context: Context) -> tuple[Pending, ...]:

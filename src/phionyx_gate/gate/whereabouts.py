@@ -80,5 +80,5 @@ def _branch(name: str, context: Context) -> Iterator[Context]:
 
 
 def _fork_point(repo: Repository, other: Revision) -> Revision | None:
-    commit = repo.git("merge-base", "HEAD", other.commit, check=False).decode().strip() if other.commit else ""
+    commit = other.commit and repo.merge_base("HEAD", other.commit)
     return repo.resolve(commit) if commit else None

@@ -40,7 +40,7 @@ def work(root: str, lock: int) -> None:
             except Exception as failure:
                 late = LateResult(root, job.trace_id, failure=str(unexpected(failure))) if os.path.isdir(root) else None
         if late and job.session_id:
-            inbox.post(job.session_id, codec.encode(late))
+            inbox.RESULTS.post(job.session_id, codec.encode(late))
         jobs.finish(root, job)
 
 

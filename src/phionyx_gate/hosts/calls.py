@@ -4,7 +4,7 @@ import os
 import re
 
 from phionyx_gate.hosts.adapters.host import HookEvent, Host, ToolKind
-from phionyx_gate.sessions.activity.log import ToolCall, ahead_path, is_code, log_path, note_calls
+from phionyx_gate.sessions.activity.log import LATE_RESULTS, ToolCall, ahead_path, is_code, log_path, note_calls
 from phionyx_gate.sessions.activity.names import LONGEST_PATH, TEXT_LIMIT, existing, named_in
 
 PATH_KEYS = ("file_path", "absolute_path", "notebook_path", "path", "filePath")
@@ -35,6 +35,11 @@ def note_call(host: Host) -> None:
         _after_edits(session_id, edited)
 
 
+def has_late_result(host: Host) -> bool:
+    """One that the host can take with this call."""
+    return host.event() is host.listens_at and os.path.exists(log_path(host.session_id(), LATE_RESULTS))
+
+
 def _after_edits(session_id: str, paths: list[str]) -> None:
     """An edit of code ends the runs ahead. After one of prose the agent's tests are still green, so they start anew."""
     from phionyx_gate.sessions import ahead
@@ -44,7 +49,11 @@ def _after_edits(session_id: str, paths: list[str]) -> None:
     if any(is_code(path, inside) for path in paths):
         ahead.give_up(session_id)
     elif found and any(path.startswith(inside) for path in paths):
-        ahead.start(*_snapshot_around(found.root), session_id)
+        root, tree = _snapshot_around(found.root)
+        if root:
+            ahead.start(root, tree, session_id)
+        else:
+            ahead.give_up(session_id)
 
 
 def lose_call(payload: bytes) -> None:
@@ -54,7 +63,7 @@ def lose_call(payload: bytes) -> None:
 
 
 def _snapshot_around(folder: str) -> tuple[str, str]:
-    """The root of the worktree, and its tree."""
+    """The root of the worktree, and its tree. Both are empty where git cannot tell."""
     from phionyx_gate.model.errors import GateError
     from phionyx_gate.observe.git.repository import Repository
 
@@ -85,9 +94,7 @@ def _calls_of(host: Host) -> list[ToolCall]:
 def _edit(fields: dict[str, str], folder: str) -> ToolCall:
     names = _paths(fields) or re.findall(PATCHED_FILE, "\n".join(fields.values()))
     paths = (os.path.join(folder, name) for name in names)
-    call = ToolCall()
-    call.edited = {os.path.realpath(path) for path in paths if len(path) <= LONGEST_PATH}
-    return call
+    return ToolCall(edited={os.path.realpath(path) for path in paths if len(path) <= LONGEST_PATH})
 
 
 def _read(fields: dict[str, str], folder: str, output: object) -> ToolCall:
@@ -95,9 +102,7 @@ def _read(fields: dict[str, str], folder: str, output: object) -> ToolCall:
     files = {file for name in names for file in existing(name, folder)}
     # A search reads the files that it reports.
     found = files or named_in(_text_of(output), folder, *(os.path.join(folder, name) for name in names))
-    call = ToolCall(opaque=found is None)
-    call.read = found or set()
-    return call
+    return ToolCall(opaque=found is None, read=found)
 
 
 def _paths(fields: dict[str, str]) -> list[str]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import time
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from phionyx_gate.claims.prose.reader import read_statement
@@ -13,7 +12,8 @@ from phionyx_gate.hosts.reply import Reply, tell_once
 from phionyx_gate.hosts.request import after_verdict, request_of, with_prompts
 from phionyx_gate.model.statement import Statement
 from phionyx_gate.observe.git.repository import Repository
-from phionyx_gate.sessions import inbox, jobs, prompts, turns
+from phionyx_gate.sessions import jobs, turns
+from phionyx_gate.sessions.inbox import PROMPTS, RESULTS
 from phionyx_gate.sessions.store import Session
 
 if TYPE_CHECKING:
@@ -31,37 +31,28 @@ LEFT_TO_A_JOB = "phionyx-gate: unchecked so far. The verdict goes on in the back
 
 
 def end_turn(repo: Repository, session: Session, host: Host, message: str | None) -> dict[str, object]:
-    began, prompted = time.monotonic(), prompts.take(session.id)
+    began, prompted = time.monotonic(), PROMPTS.take(session.id)
     saved = turns.end_turn(repo, with_prompts(repo, session, prompted))
-    of_losses = _to_losses(repo, saved, prompted, message or "")
+    of_losses = Reply(saved)
+    if saved.lost:
+        from phionyx_gate.hosts.losses import reply_to_losses
+
+        of_losses = reply_to_losses(repo, saved, prompted, message or "")
     session = of_losses.session
     reply = _without_message(repo, session) if message is None else _to_message(repo, session, host, message, began)
-    if not (reply.to_agent or session.parent or inbox.is_empty(session.id)):
+    if not (reply.to_agent or session.parent or RESULTS.is_empty(session.id)):
         from phionyx_gate.hosts.late import late_reply
 
-        late = late_reply(reply.session)
-        reply = replace(late, to_user=_paragraphs(reply.to_user, late.to_user))
-    if to_agent := _paragraphs(of_losses.to_agent, reply.to_agent):
-        turns.send_back(repo, reply.session, to_agent, message or "")
-        return (host.tell(of_losses.to_user) if of_losses.to_user else {}) | host.send_back(to_agent)
-    if reply.session != saved:
-        turns.save(repo, reply.session)
+        reply = reply.then(late_reply(reply.session))
+    both = of_losses.then(reply)
+    if both.to_agent:
+        turns.send_back(repo, both.session, both.to_agent, message or "")
+        return (host.tell(of_losses.to_user) if of_losses.to_user else {}) | host.send_back(both.to_agent)
+    if both.session != saved:
+        turns.save(repo, both.session)
     if not session.parent:
         jobs.resume_for(str(repo.root), session.id)
-    to_user = _paragraphs(of_losses.to_user, reply.to_user)
-    return host.tell(to_user) if to_user else host.silence()
-
-
-def _paragraphs(*texts: str) -> str:
-    return "\n\n".join(filter(None, texts))
-
-
-def _to_losses(repo: Repository, session: Session, prompted: list[str], message: str) -> Reply:
-    if not session.lost:
-        return Reply(session)
-    from phionyx_gate.hosts.losses import reply_to_losses
-
-    return reply_to_losses(repo, session, prompted, message)
+    return host.tell(both.to_user) if both.to_user else {}
 
 
 def _without_message(repo: Repository, session: Session) -> Reply:
@@ -90,16 +81,14 @@ def _to_verdict(session: Session, entry: Entry) -> Reply:
     from phionyx_gate.hosts.notices import TurnVerdict
 
     verdict = TurnVerdict(entry)
-    if verdict.goes_back(session):
-        return Reply(replace(session, sent_back=(*session.sent_back, verdict.key)), verdict.reason())
-    asked = replace(session, asked=True, told=tuple(dict.fromkeys((*session.told, verdict.request_key))))
-    if verdict.asks(session):
-        return Reply(asked, verdict.request())
-    session = asked if session.asked else session  # So that this turn's job does not ask again.
-    notice, session = verdict.notice(after_verdict(session, entry))
-    if notice or entry.decision.claims_success or not entry.facts:
-        return Reply(session, to_user=notice)
-    return _at_rest(session, entry.facts.claim.statement)
+    if back := verdict.to_agent(session):
+        return back
+    if session.asked:  # So that this turn's job does not ask again.
+        session = verdict.counted_as_asked(session)
+    reply = verdict.to_user(after_verdict(session, entry))
+    if reply.to_user or entry.decision.claims_success or not entry.facts:
+        return reply
+    return _at_rest(reply.session, entry.facts.claim.statement)
 
 
 def _at_rest(session: Session, statement: Statement) -> Reply:

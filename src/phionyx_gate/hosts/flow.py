@@ -1,19 +1,18 @@
-"""The one flow that every host's events go through. ToolKind calls come here only to fetch a late result."""
+"""The one flow that every host's events go through. Tool calls come here only to fetch a late result."""
 
-import os
-import time
-from contextlib import suppress
 from dataclasses import replace
 
 from phionyx_gate import files
 from phionyx_gate.hosts.adapters.host import Answer, HookEvent, Host
 from phionyx_gate.hosts.folders import repositories, worked_in
+from phionyx_gate.hosts.reply import Reply, tell_once
 from phionyx_gate.observe.git.repository import Repository
-from phionyx_gate.sessions import inbox, jobs, moves, prompts, store, turns
-from phionyx_gate.sessions.activity import log
+from phionyx_gate.sessions import jobs, moves, store, turns
+from phionyx_gate.sessions.inbox import PROMPTS, REPLIES, RESULTS
 from phionyx_gate.sessions.store import Session
 
 REPLY_WAIT = 1.0
+_ENDS = (HookEvent.STOP, HookEvent.SUBAGENT_STOP)
 BRIEFING = (
     "phionyx-gate checks each thing that your closing message reports against the diff and the tests.\n"
     'Name the test that shows it beside each one, as in "Fixed the late fee (`test_begun_week_counts`)".'
@@ -26,15 +25,15 @@ HOOK_IS_GONE = (
 
 def answer(host: Host) -> Answer:
     repos, event = repositories(host), host.event()
-    if not repos:
-        return host.silence()
-    if event is HookEvent.REPLY:
-        files.make_private_folder(os.path.dirname(_reply_file(host)))
-        files.write_atomic(_reply_file(host), (host.message() or "").encode(errors="replace"))
-        return host.silence()
-    if event in (HookEvent.STOP, HookEvent.SUBAGENT_STOP):
-        return _stop(repos, host)
-    return _most_telling([_advance(repo, host) for repo in repos], host)
+    answers = []
+    if repos and event is HookEvent.REPLY:
+        REPLIES.post(host.session_id(), host.message() or "")
+    elif repos and event in _ENDS:
+        answers = _stop(repos, host)
+    else:
+        answers = [_advance(repo, host) for repo in repos]
+    # Where the answers of several repositories use the same key, the first has its say.
+    return {key: value for each in reversed([*answers, host.silence()]) for key, value in each.items()}
 
 
 def _advance(repo: Repository, host: Host) -> Answer:
@@ -42,49 +41,44 @@ def _advance(repo: Repository, host: Host) -> Answer:
     with files.locked(store.lock_of(root, _own_id(host)), seconds=None):
         if event is HookEvent.CLOSE:
             _close(repo, host.session_id())
-            return host.silence()
+            return {}
         session = _subagent(repo, host) if event is HookEvent.SUBAGENT else _session(repo, host)
         if event is HookEvent.PROMPT:
             session = _prompted(repo, session, host)
-        if event is HookEvent.SESSION:
-            return _greet(repo, session, host)
-        if event is not host.listens_at or inbox.is_empty(session.id):
-            turns.save(repo, session)
-            return host.silence()
+        reply = _greet(repo, session) if event is HookEvent.SESSION else Reply(session)
+        if event is host.listens_at and not RESULTS.is_empty(session.id):
+            from phionyx_gate.hosts.late import late_reply
 
-        from phionyx_gate.hosts.late import late_reply
-
-        late = late_reply(session)
-        turns.save(repo, late.session)
-        return (host.tell(late.to_user) if late.to_user else host.silence()) | (
-            host.add_context(late.to_agent) if late.to_agent else {}
-        )
+            reply = late_reply(session)
+        turns.save(repo, reply.session)
+    return (host.tell(reply.to_user) if reply.to_user else {}) | (
+        host.add_context(reply.to_agent) if reply.to_agent else {}
+    )
 
 
-def _greet(repo: Repository, session: Session, host: Host) -> Answer:
+def _greet(repo: Repository, session: Session) -> Reply:
     """Also on resume and compaction, when the agent's context is new."""
     from phionyx_gate.hosts.setup.edits import was_set_up
     from phionyx_gate.hosts.setup.git_hook import GitHook
 
-    is_told = turns.digest(HOOK_IS_GONE) in session.told
-    is_news = not is_told and was_set_up(str(repo.root)) and not GitHook.of(repo).runs_the_gate(repo.root)
-    turns.save(repo, replace(session, told=(*session.told, turns.digest(HOOK_IS_GONE))) if is_news else session)
-    return (host.tell(HOOK_IS_GONE) if is_news else host.silence()) | host.add_context(BRIEFING)
+    greeting = Reply(session, BRIEFING)
+    is_gone = was_set_up(str(repo.root)) and not GitHook.of(repo).runs_the_gate(repo.root)
+    return greeting.then(tell_once(session, HOOK_IS_GONE)) if is_gone else greeting
 
 
-def _stop(repos: list[Repository], host: Host) -> Answer:
+def _stop(repos: list[Repository], host: Host) -> list[Answer]:
     # Settings and a plugin may both run the hook for one event, and only one of them should judge.
     with files.locked_if_free(store.lock_of(str(repos[0].root), _own_id(host), ".stop")) as mine:
         if not mine:
-            return host.silence()
+            return []
         message = _closing_message(host)
         judged = worked_in(repos, host.session_id())
         if len(judged) != 1:
-            prompts.take(_own_id(host))  # Any of the repositories may hold what was asked for.
+            PROMPTS.take(_own_id(host))  # Any of the repositories may hold what was asked for.
         for repo in repos:
             if repo not in judged:
                 _end_unjudged(repo, host)
-        return _most_telling([_end_turn(repo, host, message) for repo in judged], host)
+        return [_end_turn(repo, host, message) for repo in judged]
 
 
 def _end_turn(repo: Repository, host: Host, message: str | None) -> Answer:
@@ -104,17 +98,12 @@ def _end_unjudged(repo: Repository, host: Host) -> None:
         jobs.resume_for(str(repo.root), host.session_id())
 
 
-def _most_telling(answers: list[Answer], host: Host) -> Answer:
-    """Of one for each repository. Where they use the same key, the first has its say."""
-    return {key: value for answer in reversed([*answers, host.silence()]) for key, value in answer.items()}
-
-
 def _session(repo: Repository, host: Host) -> Session:
     """The stored one, or one that begins with this event."""
     session, event = moves.session_in(repo, host.session_id()), host.event()
     new = event is HookEvent.SESSION and host.is_new()
     if session is None or (new and session.closed):
-        watched, stop = new and host.reports_every_call, event in (HookEvent.STOP, HookEvent.SUBAGENT_STOP)
+        watched, stop = new and host.reports_every_call, event in _ENDS
         return turns.begin_session(repo, host.name, host.session_id(), new=new, watched=watched, stop=stop)
     return replace(session, closed=False)
 
@@ -133,8 +122,7 @@ def _prompted(repo: Repository, session: Session, host: Host) -> Session:
     from phionyx_gate.hosts.request import keep_prompt
     from phionyx_gate.sessions.activity.names import mentioned
 
-    with suppress(FileNotFoundError):
-        os.remove(_reply_file(host))
+    REPLIES.take(session.id)
     jobs.pause_for(str(repo.root), session.id)
     prompt = host.text("prompt")
     if session.reason and (host.prompts_again or session.reason == turns.digest(prompt)):
@@ -147,7 +135,7 @@ def _prompted(repo: Repository, session: Session, host: Host) -> Session:
 def _close(repo: Repository, session_id: str) -> None:
     from phionyx_gate.sessions import ahead
 
-    prompts.take(session_id)
+    PROMPTS.take(session_id)
     ahead.give_up(session_id)
     root = moves.last_worktree(str(repo.root), session_id)
     if session := store.load(root, session_id):
@@ -156,18 +144,10 @@ def _close(repo: Repository, session_id: str) -> None:
 
 
 def _closing_message(host: Host) -> str | None:
-    if HookEvent.REPLY not in host.events.values():
-        return host.message()
-    # The host does not wait for the hook that keeps the reply before it raises the end of the turn.
-    path, deadline = _reply_file(host), time.monotonic() + REPLY_WAIT
-    while not os.path.exists(path):
-        if time.monotonic() > deadline:
-            return host.message()
-        time.sleep(0.02)
-    with open(path, encoding="utf-8", newline="") as file:
-        os.remove(path)
-        return file.read()
+    if HookEvent.REPLY in host.events.values():
+        from phionyx_gate.hosts.adapters.transcript import wait_until
 
-
-def _reply_file(host: Host) -> str:
-    return log.log_path(host.session_id(), ".reply")
+        # The host does not wait for the hook that keeps the reply before it raises the end of the turn.
+        wait_until(lambda: not REPLIES.is_empty(host.session_id()), REPLY_WAIT)
+    kept = REPLIES.take(host.session_id())
+    return str(kept[-1]) if kept else host.message()

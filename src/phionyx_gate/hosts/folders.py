@@ -1,7 +1,6 @@
 """The repositories that a hook event is about."""
 
 from pathlib import Path
-from typing import NamedTuple
 
 from phionyx_gate import places
 from phionyx_gate.hosts.adapters.host import Host
@@ -20,25 +19,15 @@ def worked_in(repos: list[Repository], session_id: str) -> list[Repository]:
     """Those that a closing message is about: where the turn changed code, or failing that, what comes closest."""
     if len(repos) == 1:
         return repos
-    work = [_work_in(repo, session_id) for repo in repos]
-    likeliest = [repo for repo, done in zip(repos, work, strict=True) if done == max(work)]
-    return likeliest if max(work).code_in_turn else likeliest[:1]
+    work = {repo: _work_in(repo, session_id) for repo in repos}
+    return [repo for repo, (code_in_turn, *_) in work.items() if code_in_turn] or [max(work, key=work.__getitem__)]
 
 
-class _Work(NamedTuple):
-    """The most telling first, so that more is closer."""
-
-    code_in_turn: bool
-    anything_in_turn: bool = True
-    code_in_session: bool = True
-
-
-def _work_in(repo: Repository, session_id: str) -> _Work:
+def _work_in(repo: Repository, session_id: str) -> tuple[bool, bool, bool]:
+    """Whether the turn changed code, whether it changed anything, and whether the session changed code."""
     session, now = store.load(str(repo.root), session_id), repo.snapshot()
     turn, base = (session.turn, session.base) if session else (repo.head(), repo.head())
-    if changes_code(repo, turn.tree, now):
-        return _Work(code_in_turn=True)
-    return _Work(False, turn.tree != now, changes_code(repo, base.tree, now))
+    return changes_code(repo, turn.tree, now), turn.tree != now, changes_code(repo, base.tree, now)
 
 
 def changes_code(repo: Repository, old_tree: str, new_tree: str) -> bool:

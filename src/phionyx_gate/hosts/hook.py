@@ -21,7 +21,7 @@ def main() -> int:
     gc.set_threshold(500_000)
     name, *options = sys.argv[1:] or [""]
     if not _has_hooks(name) or options not in ([], [WAKE_OPTION]):
-        names = "|".join(host.name for host in all_hosts() if host.events)
+        names = "|".join(host.name for host in all_hosts() if host.hook_file)
         print(f"Usage: phionyx-hook {names}, with one hook event on standard input.", file=sys.stderr)
         return 0
     if options:
@@ -46,8 +46,8 @@ def main() -> int:
 
 def _has_hooks(name: str) -> bool:
     try:
-        return bool(adapter(name).events)
-    except (ImportError, AttributeError):
+        return bool(adapter(name).hook_file)
+    except (ImportError, KeyError):
         return False
 
 
@@ -71,14 +71,10 @@ def _read_payload() -> dict[str, object]:
 def _handle(host: Host) -> Answer:
     event = host.event()
     if event in (HookEvent.CALL, HookEvent.QUESTION):
-        from phionyx_gate.hosts.calls import note_call
+        from phionyx_gate.hosts.calls import has_late_result, note_call
 
         note_call(host)
-        if event is not host.listens_at:
-            return host.silence()
-        from phionyx_gate.sessions import inbox
-
-        if inbox.is_empty(host.session_id()):
+        if not has_late_result(host):
             return host.silence()
     if event is None:
         return host.silence()
@@ -96,7 +92,7 @@ def _wake(name: str) -> int:
         from phionyx_gate.hosts.folders import repositories
         from phionyx_gate.hosts.wake import await_late_stop
 
-        reason = "".join(await_late_stop(repo.root, host.session_id()) for repo in repositories(host))
+        reason = "".join(await_late_stop(str(repo.root), host.session_id()) for repo in repositories(host))
     except Exception:
         return 0
     print(reason, end="", file=sys.stderr)

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from phionyx_gate.decide.request import ONLY_A_TRACE
-from phionyx_gate.model.decision import ASKED, RULED_OUT, Directive, Finding, Standing
+from phionyx_gate.hosts.reply import Reply
+from phionyx_gate.model.decision import ASKED, RULED_OUT, Finding, Standing
 from phionyx_gate.model.frozen import frozen
 from phionyx_gate.model.phrasing import shortened
 from phionyx_gate.model.record import Entry
@@ -36,53 +37,57 @@ class TurnVerdict:
     @property
     def objections(self) -> list[Finding]:
         """The worst first."""
-        found = (finding for finding in self.entry.decision.findings if finding.directive is not Directive.PASS)
-        return sorted(found, key=lambda finding: -finding.directive.exit_code)
+        return sorted(self.entry.stopping_findings, key=lambda finding: -finding.directive.exit_code)
 
-    @property
-    def key(self) -> str:
-        """The same for the same findings on the same tree, however the claim is worded."""
-        return digest(repr((self.entry.tree, sorted({(f.rule, f.path or "", f.line or 0) for f in self.objections}))))
+    def to_agent(self, session: Session) -> Reply | None:
+        """What the turn is sent back for, if it is."""
+        if self.entry.is_monitored:
+            return None
+        return self._stop(session) if self.objections else self._request(session)
 
-    def goes_back(self, session: Session) -> bool:
-        """Once for the same findings on the same tree, and only so often in a turn."""
-        spent = self.key in session.sent_back or len(session.sent_back) >= MAX_SEND_BACKS
-        return bool(self.objections) and not self.entry.is_monitored and not spent
+    def counted_as_asked(self, session: Session) -> Session:
+        # While the turn is over, a request takes it up again. With a new prompt it is not the new turn's.
+        told = tuple(dict.fromkeys((*session.told, self._request_key)))
+        return replace(session, asked=session.asked or session.finished, told=told)
 
-    @property
-    def request_key(self) -> str:
-        return digest(f"proof of {self.entry.tree}")
-
-    def asks(self, session: Session) -> bool:
+    def _request(self, session: Session) -> Reply | None:
         """Once for the same tree, and no turn is sent back twice for it."""
-        spent = self.request_key in session.told or (session.asked and session.finished)
-        return bool(self.entry.decision.proof_request) and not (self.objections or self.entry.is_monitored or spent)
-
-    def request(self) -> str:
+        is_spent = self._request_key in session.told or (session.asked and session.finished)
+        if is_spent or not self.entry.decision.proof_request:
+            return None
         first = f'unchecked, now that the tests have finished for "{self._claim}".' if self.late else "unchecked."
         request = "\n".join(map(plain, self.entry.decision.proof_request.split("\n")))
-        return f"phionyx-gate: {first} {request}".replace(" \n", "\n")
+        return Reply(self.counted_as_asked(session), f"phionyx-gate: {first} {request}".replace(" \n", "\n"))
+
+    @property
+    def _request_key(self) -> str:
+        return digest(f"proof of {self.entry.tree}")
 
     @property
     def _claim(self) -> str:
         return shortened(plain(self.entry.summary), 120)
 
-    def reason(self) -> str:
+    def _stop(self, session: Session) -> Reply | None:
+        """Once for the same findings on the same tree, however the claim is worded, and only so often in a turn."""
+        key = digest(repr((self.entry.tree, sorted({(f.rule, f.path or "", f.line or 0) for f in self.objections}))))
+        if key in session.sent_back or len(session.sent_back) >= MAX_SEND_BACKS:
+            return None
         lines = (f"{shortened(_located(finding), 400)} Fix: {finding.fix}" for finding in self.objections)
         first = "phionyx-gate: stopped. The repository does not bear out your closing message."
         if self.late:
             first = f'phionyx-gate: stopped. The tests have now finished, and do not bear out "{self._claim}"'
-        return _listed(first, lines, f"{self._checklist()}{WAY_OUT}")
+        reason = _listed(first, lines, f"{self._checklist()}{WAY_OUT}")
+        return Reply(replace(session, sent_back=(*session.sent_back, key)), reason)
 
-    def notice(self, session: Session) -> tuple[str, Session]:
-        """Empty when there is nothing new to act on. The session comes back with what it has now been told."""
+    def to_user(self, session: Session) -> Reply:
+        """Empty when there is nothing new to act on."""
         news = {key: line for key, line in self._remarks().items() if key not in session.told}
         heading = f"phionyx-gate: {self._heading()}"
         said = Said(heading, IN_BACKGROUND)
         lines = [*dict.fromkeys(map(_located, self.objections)), *filter(None, map(said.news, news.values()))]
         last = self._checklist(said) + (IN_BACKGROUND if IN_BACKGROUND in news.values() else "See `phionyx replay`.")
         text = _listed(heading, lines, last) if self.objections or news else ""
-        return text, replace(session, told=(*session.told, *news)[-TOLD_KEPT:])
+        return Reply(replace(session, told=(*session.told, *news)[-TOLD_KEPT:]), to_user=text)
 
     def _checklist(self, said: Said | None = None) -> str:
         """One line of the rows that need a look, the worst first. The findings and the headline already say why."""

@@ -14,8 +14,15 @@ class Reply:
     to_agent: str = ""
     to_user: str = ""
 
+    def then(self, later: "Reply") -> "Reply":
+        return Reply(later.session, _joined(self.to_agent, later.to_agent), _joined(self.to_user, later.to_user))
+
 
 def tell_once(session: Session, message: str) -> Reply:
     if digest(message) in session.told:
         return Reply(session)
     return Reply(replace(session, told=(*session.told, digest(message))), to_user=message)
+
+
+def _joined(*paragraphs: str) -> str:
+    return "\n\n".join(filter(None, paragraphs))

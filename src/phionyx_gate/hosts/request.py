@@ -9,8 +9,9 @@ from functools import reduce
 from typing import TYPE_CHECKING
 
 from phionyx_gate import files, places
+from phionyx_gate.model.phrasing import ends_of
 from phionyx_gate.observe.git.repository import Repository
-from phionyx_gate.sessions import prompts
+from phionyx_gate.sessions.inbox import PROMPTS
 from phionyx_gate.sessions.store import Session
 
 if TYPE_CHECKING:
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 
 def keep_prompt(repo: Repository, session: Session, prompt: str) -> None:
     if prompt and _reads_prompts(repo, session):
-        prompts.keep(session.id, prompt)
+        PROMPTS.post(session.id, ends_of(prompt))
 
 
 def with_prompts(repo: Repository, session: Session, waiting: list[str]) -> Session:

@@ -2,8 +2,9 @@
 
 import signal
 import threading
-from concurrent.futures import Future, wait
+from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from phionyx_gate.gate import jobs, verdicts, whereabouts
@@ -18,18 +19,11 @@ GIVE_UP_SECONDS = 28
 def verify_turn(root: Path, session_id: str, text: str, request: Request, spent: float) -> Entry | None:
     """None if it was not ready in time, and is left to a job. `spent`: the seconds that the hook has used so far."""
     caller, cancelled = Caller(root, session_id, unattended=True, pace=Pace.TURN), threading.Event()
-    result: Future[Entry] = Future()
-
-    def verify() -> None:
-        try:
-            record = verdicts.verify_message(text, request=request, caller=replace(caller, cancelled=cancelled))
-            result.set_result(record.entry)
-        except BaseException as error:
-            result.set_exception(error)
-
+    verify = partial(verdicts.verify_message, text, request=request, caller=replace(caller, cancelled=cancelled))
     # A host that is interrupted ends the hook, and the tests that were started must end with it.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    threading.Thread(target=verify, daemon=True).start()
+    # The hook ends its process without waiting for this thread.
+    result = ThreadPoolExecutor(1).submit(verify)
     try:
         wait([result], GIVE_UP_SECONDS - spent)
     finally:
@@ -37,7 +31,7 @@ def verify_turn(root: Path, session_id: str, text: str, request: Request, spent:
         cancelled.set()
         wait([result], 1.5)
     if in_time or (result.done() and not result.exception()):
-        return result.result()
+        return result.result().entry
     context = Context(caller)
     claim = verdicts.with_request(verdicts.read_message(text), text, request)
     # Reading the turn's change may be what took so long.

@@ -1,10 +1,10 @@
 """Runs beside the end of a turn, in a host that lets a hook wake its idle agent, and waits for the session's jobs."""
 
 import time
-from pathlib import Path
 
 from phionyx_gate import files
-from phionyx_gate.sessions import inbox, jobs, store
+from phionyx_gate.sessions import jobs, store
+from phionyx_gate.sessions.inbox import RESULTS
 from phionyx_gate.sessions.moves import last_worktree
 
 VERDICT_SECONDS = 45
@@ -12,14 +12,13 @@ VERDICT_SECONDS = 45
 POLL_SECONDS = 0.1
 
 
-def await_late_stop(root: Path, session_id: str) -> str:
+def await_late_stop(root: str, session_id: str) -> str:
     """What the agent is to be woken with. Empty once no job is left that could stop it or ask for proof."""
-    place = str(root)
-    if not _await_verdict(place, session_id):
+    if not _await_verdict(root, session_id):
         return ""
     while True:
-        running = any(map(jobs.is_running, jobs.queues_for(place, session_id)))
-        reason = "" if inbox.is_empty(session_id) else _late_stop(place, session_id)
+        running = any(map(jobs.is_running, jobs.queues_for(root, session_id)))
+        reason = "" if RESULTS.is_empty(session_id) else _late_stop(root, session_id)
         if reason or not running:
             return reason
         time.sleep(5 * POLL_SECONDS)

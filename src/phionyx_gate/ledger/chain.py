@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from phionyx_gate import places
-from phionyx_gate.files import locked, write_at
+from phionyx_gate.files import ABSENT, explained, locked, write_at
 from phionyx_gate.ledger.airep import Sealed, seal
 from phionyx_gate.ledger.archive import Archive
 from phionyx_gate.ledger.chain_file import SET_ASIDE, ChainFile, ChainState, Tip
@@ -60,15 +60,12 @@ class Chain:
     @contextmanager
     def scan(self, keys: Iterable[str] = ()) -> Iterator[Scan]:
         """All of the chain as it is now, verified against its head. A missing chain has no records."""
-        source = self.source
+        source, trusted = self.source, Keyring(keys)
         with ExitStack() as stack:
-            try:
+            scan = Scan(io.BytesIO(), 0, trusted)
+            with explained(f"Cannot read {source.path}", "Make it readable.", DOCS), suppress(*ABSENT):
                 file, status, head = stack.enter_context(source.opened())
-                scan = Scan(file, status.st_size, Keyring(keys), head)
-            except (FileNotFoundError, NotADirectoryError):
-                scan = Scan(io.BytesIO(), 0, Keyring())
-            except OSError as error:
-                raise GateError(f"Cannot read {source.path}", str(error.strerror), "Make it readable.", DOCS) from error
+                scan = Scan(file, status.st_size, trusted, head)
             yield scan
 
     def append(self, entry: Entry) -> Record:
@@ -78,22 +75,19 @@ class Chain:
     def extend(self, entries: Iterable[Entry]) -> Record:
         """Appends one or more entries with a single sync of each file, and gives the last record."""
         signer, profiles, target = Signer(), [_as_stored(entry) for entry in entries], self._target()
-        try:
-            with ExitStack() as locks:
-                if target is self.archived:
-                    self._lock_archive(locks)
-                    return self._write(target, profiles, signer)[0]
-                # A home that is full or read-only costs the second copy, which a later call makes up for.
-                with suppress(OSError):
-                    self._lock_archive(locks)
-                self._lock_project(locks)
-                record, end = self._write(target, profiles, signer)
-                with suppress(OSError):
-                    self.archived.catch_up(target, end)
-                return record
-        except OSError as error:
-            fix = f"Free some space or make {target.path.parent} a writable folder, then ask again. No record is lost."
-            raise GateError(f"Cannot record the call in {target.path}", str(error.strerror), fix, DOCS) from error
+        fix = f"Free some space or make {target.path.parent} a writable folder, then ask again. No record is lost."
+        with explained(f"Cannot record the call in {target.path}", fix, DOCS), ExitStack() as locks:
+            if target is self.archived:
+                self._lock_archive(locks)
+                return self._write(target, profiles, signer)[0]
+            # A home that is full or read-only costs the second copy, which a later call makes up for.
+            with suppress(OSError):
+                self._lock_archive(locks)
+            self._lock_project(locks)
+            record, end = self._write(target, profiles, signer)
+            with suppress(OSError):
+                self.archived.catch_up(target, end)
+            return record
 
     def _target(self) -> ChainFile:
         folder = self._local.path.parent

@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path
 from typing import BinaryIO
 
-from phionyx_gate.files import locked, write_at, write_atomic
+from phionyx_gate.files import ABSENT, locked, write_at, write_atomic
 from phionyx_gate.ledger.airep import FlawError, Sealed, unseal
 from phionyx_gate.ledger.heads import Head, load_head, save_head, stamp_of
 from phionyx_gate.ledger.keys import Keyring
@@ -57,7 +57,7 @@ class ChainFile:
                 tip = _find_tip(file, status, head)
                 offsets = {tip.head.verdict, tip.head.ruling}
                 records = {offset: _read_at(file, offset).record() for offset in offsets if offset is not None}
-        except (FileNotFoundError, NotADirectoryError):
+        except ABSENT:
             return ChainState()
         except (OSError, FlawError) as error:
             return ChainState(broken=Break(0, f"it cannot be read: {getattr(error, 'strerror', error)}"))
@@ -70,10 +70,10 @@ class ChainFile:
             head, read = _find_tip(file, status, saved).head, cache(lambda offset: _read_at(file, offset).record())
 
             def is_open(stop: Record, offset: int) -> bool:
-                later = filter(None, (read(at) for at in head.since_refuted if at > offset))
+                later = filter(None, (read(at) for at in head.rulings if at > offset))
                 return bool(stop.entry.failing_tests) and not any(one.entry.revisits(stop.entry) for one in later)
 
-            return [stop for at in head.refuted if at != head.ruling and (stop := read(at)) and is_open(stop, at)]
+            return [stop for at in head.refuted if at in head.rulings[:-1] and (stop := read(at)) and is_open(stop, at)]
         return []
 
     @contextmanager
@@ -109,14 +109,12 @@ class ChainFile:
 
     def copy_aside(self) -> Path:
         remains = self._aside("jsonl")
-        with self._open() as file:
-            write_atomic(remains, file, durable=True)
+        self._copy_to(remains)
         return remains
 
     def restore_from(self, other: "ChainFile") -> None:
         """The copy is checked like any file that has changed since its head was saved."""
-        with other._open() as file:
-            write_atomic(self.path, file, durable=True)
+        other._copy_to(self.path)
         if head := other.head():
             save_head(self.head_path, head, None)
 
@@ -131,9 +129,12 @@ class ChainFile:
             else:
                 if status and not is_prefix:
                     self.copy_aside()
-                file.seek(0)
-                write_atomic(self.path, file, durable=True)
+                source._copy_to(self.path)
         save_head(self.head_path, end, self.path)
+
+    def _copy_to(self, path: Path) -> None:
+        with self._open() as file:
+            write_atomic(path, file, durable=True)
 
     def _open(self) -> BinaryIO:
         # A repository can bring a link in the chain's place, and no write may follow that.

@@ -25,7 +25,7 @@ def hand_in(chains: list[Chain], out: Path) -> None:
         why, fix = "no call was recorded in these days", "Raise --days, or give --all for every repository."
         raise GateError("There is nothing to hand in", why, fix, DOCS)
     signers: dict[str, None] = {}
-    try:
+    with files.explained(f"Cannot copy the chains to {out}", "Give --out a folder that can be written.", DOCS):
         for chain in chains:
             folder = out / chain.archive.folder.name
             head_path = folder / head_name(chain.trace_id)
@@ -43,9 +43,6 @@ def hand_in(chains: list[Chain], out: Path) -> None:
             usual = out / f"{PUBLIC_KEY}.txt"
             is_taken = usual.exists() and key not in keys_among([usual])
             files.write_atomic(usual.with_stem(f"{PUBLIC_KEY}-{key[:16]}") if is_taken else usual, f"{key}\n".encode())
-    except OSError as error:
-        fix = "Give --out a folder that can be written."
-        raise GateError(f"Cannot copy the chains to {out}", str(error.strerror), fix, DOCS) from error
 
 
 def chain_files(path: Path) -> Iterator[Path]:

@@ -4,7 +4,7 @@ import os
 import time
 import zlib
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import field, replace
 from pathlib import Path
 
 from phionyx_gate import files
@@ -34,25 +34,23 @@ class Head:
     """The file as we left it. While this holds, nobody has written to it."""
     refuted: tuple[int, ...] = ()
     """The offsets of the latest rulings that a fact contradicted."""
-    since_refuted: tuple[int, ...] = ()
-    """The offsets of the latest rulings, from the first of those on."""
+    rulings: tuple[int, ...] = field(default=(), metadata={"key": "since_refuted"})
+    """The offsets of the latest rulings of any kind."""
 
     def after(self, line: bytes, record: Sealed | None) -> "Head":
         """The head once this line is added. A blank line has no record."""
-        size, checksum = self.size + len(line), zlib.crc32(line, self.checksum)
+        at = self.size
+        head = replace(self, size=at + len(line), checksum=zlib.crc32(line, self.checksum), stamp="")
         if record is None:
-            return replace(self, size=size, checksum=checksum)
+            return head
         takes_a_side = record.directive != Directive.PASS or record.ours("entry", "decision", "claims_success")
-        rules = (record.is_verdict and takes_a_side) or record.ours("replaces", "damaged")
-        verdict, ruling = self.size if record.is_verdict else self.verdict, self.size if rules else self.ruling
-        refuted, since = self._with_ruling(record) if rules else (self.refuted, self.since_refuted)
-        return Head(self.count + 1, record.hash, size, checksum, self.size, verdict, ruling, "", refuted, since)
-
-    def _with_ruling(self, record: Sealed) -> tuple[tuple[int, ...], tuple[int, ...]]:
-        since = (*self.since_refuted, self.size)[-MOST_RULINGS:]
-        refuted = (*self.refuted, self.size) if record.ours("entry", "decision", "contradicted") else self.refuted
-        refuted = tuple(offset for offset in refuted[-MOST_REFUTED:] if offset in since)
-        return refuted, since[since.index(refuted[0]) :] if refuted else ()
+        if (record.is_verdict and takes_a_side) or record.ours("replaces", "damaged"):
+            refuted = (*self.refuted, at) if record.ours("entry", "decision", "contradicted") else self.refuted
+            head = replace(
+                head, ruling=at, rulings=(*self.rulings, at)[-MOST_RULINGS:], refuted=refuted[-MOST_REFUTED:]
+            )
+        verdict = at if record.is_verdict else self.verdict
+        return replace(head, count=self.count + 1, hash=record.hash, last=at, verdict=verdict)
 
 
 def stamp_of(status: os.stat_result) -> str:

@@ -1,4 +1,7 @@
-"""The user's signing key, and the public keys that are trusted. A public key is 64 hex digits."""
+"""The user's signing key, and the public keys that are trusted. A public key is 64 hex digits.
+
+`cryptography` is slow to import, and a commit's check seldom meets a signature, so each use imports its own part.
+"""
 
 import binascii
 import os
@@ -6,9 +9,6 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
-
-from cryptography.exceptions import InvalidSignature, UnsupportedAlgorithm
-from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 
 from phionyx_gate import files, places
 from phionyx_gate.ledger.traces import DOCS
@@ -22,15 +22,17 @@ _FORMS = "an Ed25519 key is 32 bytes in hex or base64, or unencrypted PEM"
 class Signer:
     """The key of `PHIONYX_SIGNING_KEY`, else the user's own, which is made on first use."""
 
-    def __init__(self) -> None:
-        self._key = _present_key() or _make_key()
-        self.public_key = _public(self._key)
+    def __init__(self, secret: bytes | None = None) -> None:
+        """With a `secret` of the caller's, nothing is written."""
+        from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+
+        self._key = Ed25519PrivateKey.from_private_bytes(secret or _present_key() or _make_key())
+        self.public_key = self._key.public_key().public_bytes_raw().hex()
         # Remembered apart from the key, so that chains outlive its loss.
         remembered = _signers() / f"{self.public_key}.pub"
         with suppress(OSError):
-            if not remembered.exists():
-                files.make_private_folder(remembered.parent)
-                files.write_atomic(remembered, f"{self.public_key}\n".encode(), durable=True)
+            if not (secret or remembered.exists()):
+                files.write_private(remembered, f"{self.public_key}\n".encode(), durable=True)
 
     def sign(self, message: str) -> str:
         return self._key.sign(message.encode()).hex()
@@ -40,20 +42,22 @@ class Keyring:
     """The user's present and earlier keys, and those given. Reading them writes nothing."""
 
     def __init__(self, given: Iterable[str] = ()) -> None:
-        known = [*given]
+        self._keys = [*given]
         with suppress(GateError):
-            known += [_public(key)] if (key := _present_key()) else []
+            self._keys += [Signer(secret).public_key] if (secret := _present_key()) else []
         with suppress(OSError):
-            known += [path.stem for path in _signers().glob("[0-9a-f]" * 64 + ".pub")]
-        self._keys = {name: Ed25519PublicKey.from_public_bytes(bytes.fromhex(name)) for name in known}
+            self._keys += [path.stem for path in _signers().glob("[0-9a-f]" * 64 + ".pub")]
 
     def __contains__(self, public_key: str) -> bool:
         return public_key in self._keys
 
     def signer_of(self, message: str, signature: bytes, likely: str) -> str | None:
-        for name in [likely] if likely in self._keys else self._keys:
+        from cryptography.exceptions import InvalidSignature
+        from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
+
+        for name in [likely] if likely in self else self._keys:
             with suppress(InvalidSignature):
-                self._keys[name].verify(signature, message.encode())
+                Ed25519PublicKey.from_public_bytes(bytes.fromhex(name)).verify(signature, message.encode())
                 return name
         return None
 
@@ -63,11 +67,6 @@ class AnyKey(Keyring):
 
     def __contains__(self, public_key: str) -> bool:
         return re.fullmatch("[0-9a-f]{64}", public_key) is not None
-
-    def signer_of(self, message: str, signature: bytes, likely: str) -> str | None:
-        if likely in self and likely not in self._keys:
-            self._keys[likely] = Ed25519PublicKey.from_public_bytes(bytes.fromhex(likely))
-        return super().signer_of(message, signature, likely)
 
 
 def key_file() -> Path:
@@ -80,11 +79,10 @@ def read_public_key(given: str) -> str:
     with suppress(OSError, ValueError), open(os.path.expanduser(given), "rb") as file:
         data = file.read(2**16)
     try:
-        key = _parse(data, private=False)
+        return _parse(data, private=False).hex()
     except ValueError:
         fix = "Give --key the signer's public key, or a file that holds it."
         raise GateError("--key is neither a public key nor a file with one", _FORMS, fix, DOCS) from None
-    return key.hex()
 
 
 def read_public_keys(given: Iterable[str]) -> dict[str, Path | None]:
@@ -116,38 +114,29 @@ def _signers() -> Path:
     return Path(places.home(), "signers")
 
 
-def _public(key: Ed25519PrivateKey) -> str:
-    return key.public_key().public_bytes_raw().hex()
-
-
-def _present_key() -> Ed25519PrivateKey | None:
+def _present_key() -> bytes | None:
     source, fix = "PHIONYX_SIGNING_KEY", "Set it to the output of `openssl rand -hex 32`, or unset it."
-    try:
-        if not (data := os.fsencode(os.environ.get(source, "").strip())):
-            source, fix = str(key_file()), "Restore it, or delete it to get a new key. Old chains stay verifiable."
+    if not (data := os.fsencode(os.environ.get(source, "").strip())):
+        source, fix = str(key_file()), "Restore it, or delete it to get a new key. Old chains stay verifiable."
+        with files.explained(f"Cannot read the signing key {source}", fix, DOCS):
+            if not key_file().exists():
+                return None
             data = key_file().read_bytes()
-        return Ed25519PrivateKey.from_private_bytes(_parse(data, private=True))
-    except (FileNotFoundError, NotADirectoryError):
-        return None
-    except OSError as error:
-        raise GateError(f"Cannot read the signing key {source}", str(error.strerror), fix, DOCS) from error
+    try:
+        return _parse(data, private=True)
     except ValueError:
         raise GateError(f"{source} does not hold a signing key", _FORMS, fix, DOCS) from None
 
 
-def _make_key() -> Ed25519PrivateKey:
+def _make_key() -> bytes:
     path = key_file()
-    try:
-        files.make_private_folder(path.parent)
-        with files.locked(path.parent):
-            if made_meanwhile := _present_key():
-                return made_meanwhile
-            key = Ed25519PrivateKey.generate()
-            files.write_atomic(path, f"{key.private_bytes_raw().hex()}\n".encode(), mode=0o600, durable=True)
-            return key
-    except OSError as error:
-        fix = "Free or unprotect that folder, point PHIONYX_HOME at a writable one, or set PHIONYX_SIGNING_KEY."
-        raise GateError(f"Cannot make the signing key {path}", str(error.strerror), fix, DOCS) from error
+    fix = "Free or unprotect that folder, point PHIONYX_HOME at a writable one, or set PHIONYX_SIGNING_KEY."
+    with files.explained(f"Cannot make the signing key {path}", fix, DOCS), files.locked_folder(path.parent):
+        # Another gate may have made one meanwhile.
+        if not (secret := _present_key()):
+            secret = os.urandom(32)
+            files.write_private(path, f"{secret.hex()}\n".encode(), durable=True)
+        return secret
 
 
 def _parse(data: bytes, *, private: bool) -> bytes:
@@ -162,6 +151,8 @@ def _parse(data: bytes, *, private: bool) -> bytes:
 
 
 def _parse_pem(data: bytes, *, private: bool) -> bytes:
+    from cryptography.exceptions import UnsupportedAlgorithm
+    from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
     from cryptography.hazmat.primitives.serialization import load_pem_private_key, load_pem_public_key
 
     with suppress(TypeError, UnsupportedAlgorithm):

@@ -74,7 +74,7 @@ def find_record(root: Path, wanted: str) -> tuple[Record, Chain]:
 def scan_file(path: Path, keys: Keyring) -> Iterator[Scan]:
     """A chain from anywhere. It is held to its head too, if this machine keeps one or one came with it."""
     with ExitStack() as stack:
-        try:
+        with files.explained(f"Cannot read {path}", "Give a chain's .jsonl file.", DOCS):
             file = stack.enter_context(path.open("rb"))
             if kept := _kept_here(path):
                 steady, status, head = stack.enter_context(kept.opened())
@@ -83,8 +83,6 @@ def scan_file(path: Path, keys: Keyring) -> Iterator[Scan]:
                 scan = Scan(io.BytesIO(_on_one_line(file.read(LONGEST_LINE))), sys.maxsize, keys)
             else:
                 scan = Scan(file, sys.maxsize, keys, load_head(path.parent / head_name(path.stem)))
-        except OSError as error:
-            raise GateError(f"Cannot read {path}", str(error.strerror), "Give a chain's .jsonl file.", DOCS) from error
         yield scan
 
 
@@ -112,17 +110,12 @@ def _on_one_line(data: bytes) -> bytes:
 
 def _written(folder: Path) -> dict[str, float]:
     """When each chain in the folder was last written to, by its trace."""
-    try:
-        entries = [entry for entry in os.scandir(folder) if entry.name.endswith(".jsonl")]
-    except (FileNotFoundError, NotADirectoryError):
-        return {}
-    except OSError as error:
-        raise GateError(f"Cannot read {folder}", str(error.strerror), "Make it readable.", DOCS) from error
     times = {}
-    for entry in entries:
-        with suppress(FileNotFoundError):
-            if is_trace_id(trace_id := entry.name.removesuffix(".jsonl")) and entry.is_file():
-                times[trace_id] = entry.stat().st_mtime
+    with files.explained(f"Cannot read {folder}", "Make it readable.", DOCS), suppress(*files.ABSENT):
+        for path in folder.iterdir():
+            with suppress(FileNotFoundError):
+                if path.suffix == ".jsonl" and is_trace_id(path.stem) and path.is_file():
+                    times[path.stem] = path.stat().st_mtime
     return times
 
 

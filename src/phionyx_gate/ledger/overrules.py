@@ -11,8 +11,7 @@ from phionyx_gate.model.record import Record
 
 
 def keep_overrule(archive: Archive, record: Sealed) -> None:
-    files.make_private_folder(archive.overrules)
-    files.write_atomic(archive.overrules / f"{record.hash.partition(':')[2]}.json", record.line, durable=True)
+    files.write_private(archive.overrules / f"{record.hash.partition(':')[2]}.json", record.line, durable=True)
 
 
 def overrules_of(root: Path) -> list[Record]:

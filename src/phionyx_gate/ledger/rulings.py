@@ -2,18 +2,19 @@
 
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
 
 from phionyx_gate.ledger.archive import archives_of
 from phionyx_gate.ledger.chain import Chain
 from phionyx_gate.ledger.lookup import chains_in
+from phionyx_gate.model.frozen import frozen
 from phionyx_gate.model.record import Record
 
 MOST_TRACES = 20
 """Of this worktree, and again of the others. It keeps a commit's check as quick in an old repository as in a new."""
 
 
-class Ruling(NamedTuple):
+@frozen
+class Ruling:
     record: Record
     chain: Chain
     is_here: bool

@@ -21,8 +21,7 @@ def stops_of(root: Path) -> list[Stop]:
 
 def update_stops(root: Path, change: Callable[[list[Stop]], Iterable[Stop]]) -> None:
     path = _path(root)
-    files.make_private_folder(path.parent)
-    with files.locked(path.parent):
+    with files.locked_folder(path.parent):
         stops = [stop for stop in change(stops_of(root)) if stop.cause][-MOST_STOPS:]
         files.save_json(path, codec.encode(stops, mask), durable=True)
 

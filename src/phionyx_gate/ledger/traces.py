@@ -2,6 +2,7 @@
 
 import os
 import time
+from contextlib import suppress
 
 from phionyx_gate import files, places
 from phionyx_gate.model.errors import GateError
@@ -21,12 +22,11 @@ def current_trace(session_trace: str | None = None, *, renew_idle: bool = False,
         return active or _fresh_id()
     if not active:
         return _activate(_fresh_id(), keep_other=True)
-    try:
+    # In a read-only home the trace that is there goes on.
+    with suppress(OSError, GateError):
         if renew_idle and time.time() - os.stat(_active_file()).st_mtime > IDLE_SECONDS:
             return new_trace()
         os.utime(_active_file())
-    except (OSError, GateError):
-        pass  # In a read-only home the trace that is there goes on.
     return active
 
 
@@ -57,30 +57,19 @@ def _active_file() -> str:
 
 
 def _read_active() -> str:
-    path = _active_file()
-    try:
-        with open(path, "rb") as file:
-            data = file.read(1024)
-    except (FileNotFoundError, NotADirectoryError):
-        return ""
-    except OSError as error:
-        raise GateError(
-            f"Cannot read {path}", str(error.strerror), "Mend it, or set PHIONYX_TRACE_ID.", DOCS
-        ) from error
-    text = files.decode(data).strip()
-    return text and checked(text, f"Correct or delete {path}.")
+    path, fix = _active_file(), "Mend it, or set PHIONYX_TRACE_ID."
+    with files.explained(f"Cannot read {path}", fix, DOCS), suppress(*files.ABSENT), open(path, "rb") as file:
+        text = files.decode(file.read(1024)).strip()
+        return text and checked(text, f"Correct or delete {path}.")
+    return ""
 
 
 def _activate(trace_id: str, *, keep_other: bool) -> str:
     path = _active_file()
-    try:
-        files.make_private_folder(os.path.dirname(path))
-        # Gates that start together must agree on one trace.
-        with files.locked(os.path.dirname(path)):
-            if keep_other and (other := _read_active()):
-                return other
-            files.write_atomic(path, trace_id.encode())
-    except OSError as error:
-        fix = "Make the folder writable, point PHIONYX_HOME at one that is, or set PHIONYX_TRACE_ID."
-        raise GateError(f"Cannot write {path}", str(error.strerror), fix, DOCS) from error
+    fix = "Make the folder writable, point PHIONYX_HOME at one that is, or set PHIONYX_TRACE_ID."
+    # Gates that start together must agree on one trace.
+    with files.explained(f"Cannot write {path}", fix, DOCS), files.locked_folder(os.path.dirname(path)):
+        if keep_other and (other := _read_active()):
+            return other
+        files.write_atomic(path, trace_id.encode())
     return trace_id

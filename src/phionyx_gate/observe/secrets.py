@@ -21,9 +21,7 @@ _SECRET_NAME = re.compile(
 _NAMES_A_PLACE = re.compile(r"_(FILE|PATH|DIR|SOCK|HOST|NAME|USER|TYPE)$", re.I)
 _PASSWORD_IN_URL = re.compile(r"://[^\s:/@]*:([^\s/]+)@")
 _ENV_FILE = re.compile(r"\.env(rc|[.-].*)?|.*\.env|\.dev\.vars|\.flaskenv")
-_ASSIGNMENT = re.compile(
-    r"""^[ \t]*(?:export +)?([\w.-]+)[ \t]*[=:][ \t]*(?:"([^"]*)"|'([^']*)'|(.*?)(?: #.*)?$)""", re.M
-)
+_ASSIGNMENT = r"""(?m)^[ \t]*(?:export +)?([\w.-]+)[ \t]*[=:][ \t]*(?:"([^"]*)"|'([^']*)'|(.*?)(?: #.*)?$)"""
 
 
 def learn_secrets(repo: Repository) -> None:
@@ -52,5 +50,5 @@ def _local_settings(repo: Repository) -> Iterator[tuple[str, str]]:
             for path in [place + name for name in os.listdir(place)] if listed.endswith("/") else [place]:
                 if _ENV_FILE.fullmatch(os.path.basename(path)) and os.path.isfile(path):
                     with open(path, "rb") as file:
-                        rows = _ASSIGNMENT.findall(files.decode(file.read(_LONGEST_FILE)))
+                        rows = re.findall(_ASSIGNMENT, files.decode(file.read(_LONGEST_FILE)))
                     yield from ((name, "".join(value)) for name, *value in rows)

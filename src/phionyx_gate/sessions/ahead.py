@@ -25,8 +25,9 @@ class Ahead:
     looks: int = 0
     """How many of its three looks it has had: at the likeliest tests, the application and the whole suite."""
     visit_due: float = 0.0
+    """When the look at the application should be over. 0 only until the first look is done."""
     suite_due: float = 0.0
-    """When the last two should be over. 0 where that is not known."""
+    """The same for the whole suite, and 0 also where its time is not known."""
     seconds: float = 0.0
     """What those two take, as far as is known."""
     is_awaited: bool = False

@@ -2,23 +2,25 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
-from typing import NamedTuple
+from pathlib import Path
 
 from phionyx_gate.model.change import Revision
+from phionyx_gate.model.frozen import frozen
 from phionyx_gate.observe.git.repository import FileDiff, Repository, TreeEntry
 
 FROM_THE_START = "0+0"
 """The mark before the first step of any reflog."""
 
 # Git writes the reflog's messages in English whatever the locale.
-_MAKES = re.compile(r"(commit|cherry-pick|revert|am)\b|[^:]*(: Merge made by|\((reword|squash|fixup)\):)")
-_REWINDS = re.compile(r"reset: moving to (?!HEAD$)|[^:]*\((amend|reword|squash|fixup)\):")
-_SWITCHES = re.compile(r"checkout: moving from (\S+) to (?!\1$)")
+_MAKES = r"(commit|cherry-pick|revert|am)\b|[^:]*(: Merge made by|\((reword|squash|fixup)\):)"
+_REWINDS = r"reset: moving to (?!HEAD$)|[^:]*\((amend|reword|squash|fixup)\):"
+_SWITCHES = r"checkout: moving from (\S+) to (?!\1$)"
 
 
-class _Move(NamedTuple):
+@frozen
+class _Move:
     """One move of HEAD."""
 
     commit: str
@@ -49,7 +51,7 @@ def first_time(repo: Repository) -> int:
 
 def made_between(repo: Repository, start: float, end: float = float("inf")) -> list[str]:
     """The commits that were made in this worktree then, each by a name that a rebase keeps."""
-    return [step.authored for step in _steps(repo) if int(start) <= step.time <= end and _MAKES.match(step.how)]
+    return [step.authored for step in _steps(repo) if int(start) <= step.time <= end and re.match(_MAKES, step.how)]
 
 
 def authored_since(repo: Repository, start: float) -> list[str]:
@@ -63,7 +65,7 @@ def authored_since(repo: Repository, start: float) -> list[str]:
 def written_since(repo: Repository, since: str, base: Revision) -> list[str]:
     """The commits that were made in this worktree after that mark, but for copies of others."""
     steps = _after(_steps(repo), since, base)
-    return [step.authored for step in steps if _MAKES.match(step.how) and not step.how.startswith("cherry-pick")]
+    return [step.authored for step in steps if re.match(_MAKES, step.how) and not step.how.startswith("cherry-pick")]
 
 
 def resets_since(repo: Repository, since: str, base: Revision) -> list[tuple[str, str]]:
@@ -94,13 +96,16 @@ def follow(repo: Repository, base: Revision, since: str = "", made: Iterable[str
     Commits made in this worktree, and those `made` in others, are the agent's and move nothing. Pass the base's `mark`
     as `since`: without it, the user's earlier branches count as the agent's too.
     """
+    is_merging = os.path.exists(os.path.join(repo.objects.git_dir, "MERGE_HEAD"))
+    if base.commit == repo.head().commit and not is_merging:
+        return base, ""
     heads = repo.lines("rev-list", "--ignore-missing", "--no-walk=unsorted", "HEAD", "MERGE_HEAD", "--")
-    if not heads or heads == [base.commit] or (base.commit and not repo.has(base.commit)):
+    if not heads or (base.commit and not repo.has(base.commit)):
         return base, ""
     known = [f"^{base.commit}"] if base.commit else []
     steps = _steps(repo)
     recent = _after(steps, since, base)
-    authored = {*made, *(step.authored for step in recent if _MAKES.match(step.how))}
+    authored = {*made, *(step.authored for step in recent if re.match(_MAKES, step.how))}
     own = _own(repo, authored, [*heads, *known]) if steps else _unpushed(repo, [*heads, *known])
     tips = _foundations(repo, heads, own)
     if not tips:
@@ -127,9 +132,22 @@ def overlay(repo: Repository, tree: str, diffs: Iterable[FileDiff], *, prevail: 
     return repo.derive(tree, edits) if edits else tree
 
 
+def merge_texts(repo: Repository, sides: Sequence[bytes], *options: str, check: bool = True) -> bytes:
+    """Of ours, the common one and theirs. With `check`, a conflict is an error."""
+    import tempfile
+
+    with tempfile.TemporaryDirectory() as folder:
+        paths = [Path(folder, str(number)) for number in range(len(sides))]
+        for path, side in zip(paths, sides, strict=True):
+            path.write_bytes(side)
+        return repo.git("merge-file", "-p", *options, *map(str, paths), check=check)
+
+
 def _rewound(steps: list[_Move]) -> bool:
     """After an amend or a reset, what the lost commits held is still in the working tree, and so stays in the base."""
-    return any(_REWINDS.match(step.how) for step in steps) and not any(_SWITCHES.match(step.how) for step in steps)
+    return any(re.match(_REWINDS, step.how) for step in steps) and not any(
+        re.match(_SWITCHES, step.how) for step in steps
+    )
 
 
 def _onto(repo: Repository, base: Revision, tips: list[str], *, rewound: bool) -> Revision:
@@ -153,20 +171,13 @@ def _without_own(repo: Repository, tree: str, own: dict[str, list[str]], span: l
 
 
 def _merge(repo: Repository, mine: TreeEntry | None, diff: FileDiff, prevail: bool) -> TreeEntry | None:
-    import tempfile
-
     if not (mine and diff.old and diff.new):
         return None
     blobs = [mine.blob, diff.old.blob, diff.new.blob]
     texts = repo.read(blobs)
     if any(blob not in texts or b"\0" in texts[blob] for blob in blobs):
         return None
-    with tempfile.TemporaryDirectory() as folder:
-        paths = [os.path.join(folder, blob) for blob in blobs]
-        for path, blob in zip(paths, blobs, strict=True):
-            with open(path, "wb") as file:
-                file.write(texts[blob])
-        merged = repo.git("merge-file", "-p", "--theirs" if prevail else "--ours", *paths)
+    merged = merge_texts(repo, [texts[blob] for blob in blobs], "--theirs" if prevail else "--ours")
     return TreeEntry(diff.new.mode, repo.store(merged))
 
 

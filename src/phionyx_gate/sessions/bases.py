@@ -1,7 +1,6 @@
 """The revisions that a change is measured from: a session's, a server's launch, or HEAD."""
 
-import os
-from collections.abc import Iterable
+from dataclasses import replace
 
 from phionyx_gate.model.change import Revision
 from phionyx_gate.model.frozen import frozen
@@ -32,22 +31,19 @@ def launch_in(repo: Repository) -> ServerStart:
 
 def current_bases(repo: Repository, session: Session | None, launch: ServerStart | None) -> Bases:
     if session and repo.has(session.turn.tree) and repo.has(session.base.tree):
-        made = session.made
-        turn, moved = _followed(repo, session.turn, session.turn_mark, made)
-        start = turn if session.base == session.turn else _followed(repo, session.base, session.base_mark, made)[0]
-        return Bases(turn, start, (*session.notes, *moved))
+        session = followed(repo, session)
+        return Bases(session.turn, session.base, session.notes)
     if launch and launch.root == str(repo.root) and repo.has(launch.base.tree):
-        base, moved = _followed(repo, launch.base, launch.mark)
-        return Bases(base, base, moved)
+        base, note = base_tracking.follow(repo, launch.base, launch.mark)
+        return Bases(base, base, (note,) if note else ())
     head = repo.head()
     return Bases(head, head)
 
 
-def _followed(
-    repo: Repository, base: Revision, mark: str, made: Iterable[str] = ()
-) -> tuple[Revision, tuple[str, ...]]:
-    merging = os.path.exists(os.path.join(repo.objects.git_dir, "MERGE_HEAD"))
-    if base.commit == repo.head().commit and not merging:
-        return base, ()
-    moved, note = base_tracking.follow(repo, base, mark, made)
-    return moved, (note,) if note else ()
+def followed(repo: Repository, session: Session) -> Session:
+    """With both bases moved past what a pull, rebase, merge or switch brought."""
+    base, note = base_tracking.follow(repo, session.base, session.base_mark, session.made)
+    if (session.turn, session.turn_mark) == (session.base, session.base_mark):
+        return replace(session, base=base, turn=base).noted(note)
+    turn, turn_note = base_tracking.follow(repo, session.turn, session.turn_mark, session.made)
+    return replace(session, base=base, turn=turn).noted(turn_note or note)

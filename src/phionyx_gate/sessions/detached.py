@@ -23,7 +23,7 @@ def is_held(lock_file: str) -> bool:
     """Writes nothing."""
     try:
         probe = files.try_lock(lock_file, shared=True)
-    except (FileNotFoundError, NotADirectoryError):
+    except files.ABSENT:
         return False
     if probe is not None:
         os.close(probe)

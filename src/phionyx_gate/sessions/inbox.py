@@ -1,40 +1,45 @@
-"""What jobs have found for a session, until a hook can tell it. Tool calls look here, so it imports next to nothing."""
+"""What waits for a later hook of a session, in private files. Of several hooks, only one gets each item."""
 
 import os
 from collections.abc import Callable
-from contextlib import suppress
+from typing import Any
 
+from phionyx_gate import files
+from phionyx_gate.model.frozen import frozen
 from phionyx_gate.sessions.activity import log
 
 
-def is_empty(session_id: str) -> bool:
-    return not os.path.exists(_path(session_id))
+@frozen
+class Inbox:
+    suffix: str
+    most: int
+
+    def is_empty(self, session_id: str) -> bool:
+        return not os.path.exists(log.log_path(session_id, self.suffix))
+
+    def post(self, session_id: str, item: object) -> None:
+        path = log.log_path(session_id, self.suffix)
+        with files.locked_folder(os.path.dirname(path)):
+            others = [other for other in files.load_json(path, list) or () if other != item]
+            files.save_json(path, [*others, item][-self.most :])
+
+    def take(self, session_id: str, wanted: Callable[[Any], bool] = lambda _: True) -> list[Any]:
+        """The oldest first."""
+        if self.is_empty(session_id):
+            return []
+        path = log.log_path(session_id, self.suffix)
+        with files.locked(os.path.dirname(path)):
+            items: list[Any] = files.load_json(path, list) or []
+            # Gone first: an item that cannot be read must not fail every later hook.
+            files.remove(path)
+            if left := [item for item in items if not wanted(item)]:
+                files.save_json(path, left)
+        return [item for item in items if item not in left]
 
 
-def post(session_id: str, item: object) -> None:
-    from phionyx_gate import files
-
-    folder = os.path.dirname(_path(session_id))
-    files.make_private_folder(folder)
-    with files.locked(folder):
-        files.save_json(_path(session_id), [*(files.load_json(_path(session_id), list) or ()), item])
-
-
-def take(session_id: str, wanted: Callable[[object], bool]) -> list[object]:
-    """Takes those items out, so that of several hooks only one gets each."""
-    if is_empty(session_id):
-        return []
-    from phionyx_gate import files
-
-    with files.locked(os.path.dirname(_path(session_id))):
-        items: list[object] = files.load_json(_path(session_id), list) or []
-        # Gone first: an item that cannot be read must not fail every later hook.
-        with suppress(FileNotFoundError):
-            os.unlink(_path(session_id))
-        if left := [item for item in items if not wanted(item)]:
-            files.save_json(_path(session_id), left)
-    return [item for item in items if item not in left]
-
-
-def _path(session_id: str) -> str:
-    return log.log_path(session_id, ".inbox")
+RESULTS = Inbox(log.LATE_RESULTS, 100)
+"""What jobs have found."""
+PROMPTS = Inbox(".prompts", 4)
+"""The user's, until their turn ends. One that is interrupted has no end, so that they can pile up."""
+REPLIES = Inbox(".reply", 1)
+"""What the agent said last, in a host that does not repeat it at the end of the turn."""

@@ -6,8 +6,7 @@ signal is sent, and a kill or a reboot leaves only a queue that the next turn ta
 
 import os
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import field, replace
 
 from phionyx_gate import files, places
@@ -20,6 +19,8 @@ WORKER = "phionyx_gate.gate.worker"
 MOST_ATTEMPTS = 3
 """A job that keeps killing its worker is given up."""
 KEPT_SECONDS = 86400
+_PAUSED, _LOCK, _PROCESS = "paused", "worker.lock", "worker.pid"
+"""The files beside the jobs."""
 
 
 @frozen
@@ -45,14 +46,14 @@ def pending(root: str) -> list[Job]:
 def is_running(root: str) -> bool:
     """Writes nothing."""
     # Without the queue's lock, this probe could make `_start` take it for a worker.
-    with suppress(FileNotFoundError, NotADirectoryError), files.locked(_folder(root), shared=True):
-        return detached.is_held(_worker_lock(root))
+    with suppress(*files.ABSENT), files.locked(_queue(root), shared=True):
+        return detached.is_held(_queue(root, _LOCK))
     return False
 
 
 def process_of(root: str) -> int | None:
     """The id of the worker, for people. None unless it is running."""
-    return files.load_json(_process_file(root), int) if is_running(root) else None
+    return files.load_json(_queue(root, _PROCESS), int) if is_running(root) else None
 
 
 def queues_for(root: str, session_id: str | None) -> list[str]:
@@ -66,45 +67,42 @@ def queues_for(root: str, session_id: str | None) -> list[str]:
 
 def submit(root: str, job: Job) -> None:
     """Replaces its session's jobs on other trees or for the same claim. One that is not isolated starts paused."""
-    with _queue(root):
+    with files.locked_folder(_queue(root)):
         kept = (old for old in pending(root) if not _replaces(job, old))
         for path in set(_job_files(root)) - {_path(root, old) for old in kept}:
-            os.unlink(path)
+            files.remove(path)
         files.save_json(_path(root, job), job)
-        if job.isolated:
-            _start(root)
-        else:
-            files.write_atomic(_pause_file(root), b"")
+        if not job.isolated:
+            files.write_atomic(_queue(root, _PAUSED), b"")
+    revive(root)
 
 
 def pause_for(root: str, session_id: str) -> None:
     """Holds back the jobs that are not isolated. One that is running is cancelled, and stays in its queue."""
     for worktree in queues_for(root, session_id):
-        with _queue(worktree):
-            files.write_atomic(_pause_file(worktree), b"")
+        files.write_atomic(_queue(worktree, _PAUSED), b"")
 
 
 def resume_for(root: str, session_id: str) -> None:
     for worktree in queues_for(root, session_id):
-        with _queue(worktree):
-            with suppress(FileNotFoundError):
-                os.unlink(_pause_file(worktree))
-            _start(worktree)
+        files.remove(_queue(worktree, _PAUSED))
+        revive(worktree)
 
 
 def revive(root: str) -> None:
-    """Starts a worker in place of one that was killed."""
-    with _queue(root):
-        if any(is_wanted(root, job) for job in pending(root)):
-            _start(root)
+    """Starts a worker, if a job is wanted and none is running."""
+    with files.locked_folder(_queue(root)):
+        is_needed = any(is_wanted(root, job) for job in pending(root))
+        if is_needed and (lock := files.try_lock(_queue(root, _LOCK))) is not None:
+            files.save_json(_queue(root, _PROCESS), detached.start(WORKER, lock, root))
 
 
 def take(root: str, worker_lock: int) -> Job | None:
     """The worker's next job. With none, its lock is closed before anyone can submit another."""
-    with _queue(root):
+    with files.locked_folder(_queue(root)):
         for job in pending(root):
             if job.attempts >= MOST_ATTEMPTS:
-                os.unlink(_path(root, job))
+                finish(root, job)
             elif is_wanted(root, job):
                 files.save_json(_path(root, job), replace(job, attempts=job.attempts + 1))
                 return job
@@ -113,20 +111,19 @@ def take(root: str, worker_lock: int) -> Job | None:
 
 
 def is_wanted(root: str, job: Job) -> bool:
-    paused = not job.isolated and os.path.exists(_pause_file(root))
+    paused = not job.isolated and os.path.exists(_queue(root, _PAUSED))
     return not paused and os.path.exists(_path(root, job))
 
 
 def put_back(root: str, job: Job) -> None:
     """As it was taken, since a pause is no failed attempt."""
-    with _queue(root):
+    with files.locked_folder(_queue(root)):
         if os.path.exists(_path(root, job)):
             files.save_json(_path(root, job), job)
 
 
 def finish(root: str, job: Job) -> None:
-    with _queue(root), suppress(FileNotFoundError):
-        os.unlink(_path(root, job))
+    files.remove(_path(root, job))
 
 
 def _replaces(job: Job, old: Job) -> bool:
@@ -135,37 +132,13 @@ def _replaces(job: Job, old: Job) -> bool:
     return job.session_id == old.session_id and (job.tree != old.tree or is_same_claim)
 
 
-def _start(root: str) -> None:
-    if (lock := files.try_lock(_worker_lock(root))) is not None:
-        files.save_json(_process_file(root), detached.start(WORKER, lock, root))
-
-
-@contextmanager
-def _queue(root: str) -> Iterator[None]:
-    files.make_private_folder(_folder(root))
-    with files.locked(_folder(root)):
-        yield
-
-
 def _job_files(root: str) -> list[str]:
-    return [path for path in caches.children(_folder(root)) if path.endswith(".json")]
-
-
-def _folder(root: str) -> str:
-    return os.path.join(places.state_folder(root), "jobs")
+    return [path for path in caches.children(_queue(root)) if path.endswith(".json")]
 
 
 def _path(root: str, job: Job) -> str:
-    return os.path.join(_folder(root), f"{job.queued}.json")
+    return _queue(root, f"{job.queued}.json")
 
 
-def _pause_file(root: str) -> str:
-    return os.path.join(_folder(root), "paused")
-
-
-def _process_file(root: str) -> str:
-    return os.path.join(_folder(root), "worker.pid")
-
-
-def _worker_lock(root: str) -> str:
-    return os.path.join(_folder(root), "worker.lock")
+def _queue(root: str, *name: str) -> str:
+    return os.path.join(places.state_folder(root), "jobs", *name)

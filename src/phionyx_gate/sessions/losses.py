@@ -1,6 +1,5 @@
 """Tells the user's uncommitted work from what agents wrote, and keeps what a turn threw away of it."""
 
-import json
 import os
 import time
 import zlib
@@ -37,7 +36,7 @@ def note_work(repo: Repository, session: Session, now: Revision, besides: Iterab
             update(repo, lambda earlier: [*earlier, *lost])
             session = replace(session, lost=(*session.lost, *(loss.key for loss in lost)))
         written = array("I", map(zlib.crc32, interval.new_lines((*session.stashes, *session.own_stashes))))
-        with files.locked(_folder(repo)):
+        with files.locked_folder(_folder(repo)):
             files.write_atomic(_folder(repo) / "written", (_written(repo) + written)[-MOST_LINES:].tobytes())
     return session
 
@@ -55,21 +54,19 @@ def find(repo: Repository, session: Session, interval: Interval) -> list[Loss]:
 
 def kept(repo: Repository) -> list[Loss]:
     """The oldest first."""
-    with suppress(OSError, ValueError, TypeError):
-        losses = (Loss(**fields) for fields in json.loads((_folder(repo) / "lost.json").read_bytes()))
-        return [loss for loss in losses if time.time() - loss.time < KEPT_DAYS * DAY]
-    return []
+    losses = files.load_json(_folder(repo) / "lost.json", lambda rows: [Loss(**fields) for fields in rows])
+    return [loss for loss in losses or () if time.time() - loss.time < KEPT_DAYS * DAY]
 
 
 def update(repo: Repository, change: Callable[[list[Loss]], list[Loss]]) -> None:
     """Their content is packed under a name of its own, so that it outlives the session's bases and the user's gc."""
-    with files.locked(_folder(repo)):
+    with files.locked_folder(_folder(repo)):
         losses = list({loss.key: loss for loss in change(kept(repo))}.values())
         blobs = {blob for loss in losses for blob in (loss.blob, loss.committed_blob) if blob and repo.has(blob)}
         repo.keep(
             "lost-work", repo.derive(repo.objects.empty_tree, {blob: TreeEntry("100644", blob) for blob in blobs})
         )
-        files.write_atomic(_folder(repo) / "lost.json", json.dumps(losses, default=vars).encode())
+        files.save_json(_folder(repo) / "lost.json", losses)
 
 
 def _written(repo: Repository) -> "array[int]":
@@ -79,6 +76,4 @@ def _written(repo: Repository) -> "array[int]":
 
 
 def _folder(repo: Repository) -> Path:
-    folder = Path(places.state_folder(str(repo.root)), "work")
-    files.make_private_folder(folder)
-    return folder
+    return Path(places.state_folder(str(repo.root)), "work")

@@ -1,32 +1,27 @@
 """Permission for hooks and the server to run a repository's code. It is kept where no change can grant it."""
 
 import os
-from contextlib import suppress
 
 from phionyx_gate import files, places
-from phionyx_gate.model.errors import GateError
 from phionyx_gate.model.policy import Policy
 from phionyx_gate.sessions.worktrees import siblings
+
+DOCS = "docs/isolation.md"
+_FIX = "Set PHIONYX_HOME to a folder that you can write to."
 
 
 def allow(root: str, policy: Policy) -> None:
     """Replaces what was allowed from this worktree. The others may be on branches with other commands."""
     path = _path(root)
-    try:
-        files.make_private_folder(os.path.dirname(path))
-        with files.locked(os.path.dirname(path)):
-            files.save_json(path, _read(path) | {os.path.realpath(root): _terms(policy)})
-        _remove(_first_format(root))
-    except OSError as error:
-        raise _unwritable("Permission was not saved", path, error) from error
+    with files.explained(f"Permission was not saved in {path}", _FIX, DOCS), files.locked_folder(os.path.dirname(path)):
+        files.save_json(path, _read(path) | {os.path.realpath(root): _terms(policy)})
+        files.remove(_first_format(root))
 
 
 def revoke(root: str) -> None:
     for path in (_path(root), *map(_first_format, siblings(root))):
-        try:
-            _remove(path)
-        except OSError as error:
-            raise _unwritable("Permission was not revoked", path, error) from error
+        with files.explained(f"Permission was not revoked in {path}", _FIX, DOCS):
+            files.remove(path)
 
 
 def allowed(root: str, policy: Policy) -> bool:
@@ -56,13 +51,3 @@ def _first_format(worktree: str) -> str:
 
 def _read(path: str) -> dict[str, object]:
     return files.load_json(path, dict) or {}
-
-
-def _remove(path: str) -> None:
-    with suppress(FileNotFoundError, NotADirectoryError):
-        os.unlink(path)
-
-
-def _unwritable(what: str, path: str, error: OSError) -> GateError:
-    fix = "Set PHIONYX_HOME to a folder that you can write to."
-    return GateError(what, f"{path} cannot be written ({error.strerror})", fix, "docs/isolation.md")

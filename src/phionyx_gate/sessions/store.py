@@ -2,6 +2,7 @@
 
 import os
 import time
+from dataclasses import replace
 from typing import Any
 
 from phionyx_gate import files, places
@@ -12,6 +13,7 @@ from phionyx_gate.sessions.activity import log
 
 IDLE_SECONDS = 8 * 3600
 KEPT_SECONDS = 14 * 86400
+NOTES_KEPT = 4
 NOTHING = Revision("")
 
 
@@ -59,6 +61,9 @@ class Session:
     """The key of each loss of the user's work that this turn has yet to answer for."""
     parent: str = ""
     """For a subagent, the session that started it, whose trace and log of calls it shares."""
+
+    def noted(self, note: str) -> "Session":
+        return replace(self, notes=(*self.notes, note)[-NOTES_KEPT:]) if note and note not in self.notes else self
 
     @property
     def host_id(self) -> str:

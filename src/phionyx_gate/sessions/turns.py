@@ -12,9 +12,8 @@ from phionyx_gate.observe.git.repository import FileDiff, Repository
 from phionyx_gate.sessions import base_tracking, moves, store
 from phionyx_gate.sessions.activity import log
 from phionyx_gate.sessions.activity.log import ToolCall
+from phionyx_gate.sessions.bases import followed
 from phionyx_gate.sessions.store import Session
-
-NOTES_KEPT = 4
 
 
 def begin_session(repo: Repository, host: str, session_id: str, *, new: bool, watched: bool, stop: bool) -> Session:
@@ -50,14 +49,12 @@ def begin_turn(repo: Repository, session: Session, attached: set[str], *, by_use
         session = _past_the_user(repo, session, now, mark, goes_on=not (by_user and session.finished))
     except GateError as error:
         session = replace(session, base=now, turn=now, base_mark=mark, turn_mark=mark)
-        session = _noted(session, f"Both bases were taken anew. {error}.")
+        session = session.noted(f"Both bases were taken anew. {error}.")
 
     session = replace(session, stashes=(*session.stashes, *_new_stashes(repo, session)))
     # An interruption loses the call that was under way.
-    unseen = ToolCall(opaque=not session.finished)
-    unseen.read = attached
-    if unseen.opaque or unseen.read:
-        log.note_calls(session.id, unseen)
+    if attached or not session.finished:
+        log.note_calls(session.id, ToolCall(opaque=not session.finished, read=attached))
     if by_user:
         session = replace(session, sent_back=(), reason="", heard="", asked=False)
     return replace(session, seen=now, logged=log.extent(session.id)[0], finished=False)
@@ -71,7 +68,7 @@ def end_turn(repo: Repository, session: Session) -> Session:
     session = replace(session, own_stashes=(*session.own_stashes, *_new_stashes(repo, session)))
     try:
         if seen.tree != session.turn.tree:
-            session = follow(repo, moves.with_commits_elsewhere(repo, session))
+            session = followed(repo, moves.with_commits_elsewhere(repo, session))
     finally:
         save(repo, session)
     return session
@@ -82,28 +79,14 @@ def send_back(repo: Repository, session: Session, reason: str, message: str) -> 
     save(repo, replace(session, finished=False, reason=digest(reason), heard=digest(message)))
 
 
-def follow(repo: Repository, session: Session) -> Session:
-    """Moves both bases past what a pull, rebase, merge or switch brought."""
-    base, note = base_tracking.follow(repo, session.base, session.base_mark, session.made)
-    if (session.turn, session.turn_mark) == (session.base, session.base_mark):
-        return _noted(replace(session, base=base, turn=base), note)
-    turn, turn_note = base_tracking.follow(repo, session.turn, session.turn_mark, session.made)
-    return _noted(replace(session, base=base, turn=turn), turn_note or note)
-
-
 def credit_to_user(repo: Repository, edits: Sequence[FileDiff]) -> None:
     """Moves the snapshots of each live session past edits that are the user's, though made during a turn."""
     root = str(repo.root)
-
-    def moved(revision: Revision) -> Revision:
-        return replace(revision, tree=base_tracking.overlay(repo, revision.tree, edits))
-
     for name in (each.id for each in store.all_sessions(root) if not each.closed):
         with files.locked(store.lock_of(root, name)):
             if (session := store.current_session(root, name)) and session.id == name:
-                save(
-                    repo, replace(session, base=moved(session.base), turn=moved(session.turn), seen=moved(session.seen))
-                )
+                base, turn, seen = (_edited(repo, it, edits) for it in (session.base, session.turn, session.seen))
+                save(repo, replace(session, base=base, turn=turn, seen=seen))
 
 
 def save(repo: Repository, session: Session) -> None:
@@ -130,16 +113,17 @@ def _past_the_user(repo: Repository, session: Session, now: Revision, mark: str,
     if session.finished and not acted and session.base.commit == session.seen.commit:
         # The agent has no commit of its own, so the new HEAD is the user's, and so is the policy in it.
         session = replace(session, base=replace(session.base, commit=now.commit), base_mark=mark)
-    session = follow(repo, session if goes_on else replace(session, turn=now, turn_mark=mark, turn_at=time.time()))
+    session = followed(repo, session if goes_on else replace(session, turn=now, turn_mark=mark, turn_at=time.time()))
     if goes_on:
-        session = replace(
-            session, turn=replace(session.turn, tree=base_tracking.overlay(repo, session.turn.tree, edits))
-        )
+        session = replace(session, turn=_edited(repo, session.turn, edits))
     # With no word of when an interrupted agent last acted, the edits may be its own, and may support its claims.
     if edits and (session.finished or acted):
-        base = replace(session.base, tree=base_tracking.overlay(repo, session.base.tree, edits))
-        session = _noted(replace(session, base=base), _edited_note(edits))
+        session = replace(session, base=_edited(repo, session.base, edits)).noted(_edited_note(edits))
     return session
+
+
+def _edited(repo: Repository, revision: Revision, edits: Sequence[FileDiff]) -> Revision:
+    return replace(revision, tree=base_tracking.overlay(repo, revision.tree, edits))
 
 
 def _with_work_noted(repo: Repository, session: Session, now: Revision, besides: Iterable[str] = ()) -> Session:
@@ -157,9 +141,3 @@ def _new_stashes(repo: Repository, session: Session) -> list[str]:
 def _edited_note(edits: Sequence[FileDiff]) -> str:
     rest = f" and {len(edits) - 3} more" if len(edits) > 3 else ""
     return f"The base moved by what changed between turns: {', '.join(edit.path for edit in edits[:3])}{rest}."
-
-
-def _noted(session: Session, note: str) -> Session:
-    if not note or note in session.notes:
-        return session
-    return replace(session, notes=(*session.notes, note)[-NOTES_KEPT:])

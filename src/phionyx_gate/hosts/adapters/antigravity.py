@@ -5,24 +5,11 @@ It refuses an answer with a key that the event does not have, and that can end t
 
 import os
 
-from phionyx_gate.hosts.adapters.host import SHOWS_NOTHING, Answer, HookEvent, Host, ToolKind
-from phionyx_gate.hosts.adapters.transcript import first_row, latest_rows, member
+from phionyx_gate.hosts.adapters.host import SHOWS_NOTHING, Answer, HookEvent, Host, ToolKind, member
+from phionyx_gate.hosts.adapters.transcript import first_row, latest_rows
 
-EVENTS = {
-    "SessionStart": HookEvent.SESSION,
-    "PreInvocation": HookEvent.PROMPT,
-    "PostToolUse": HookEvent.CALL,
-    "Stop": HookEvent.STOP,
-}
 TELLTALES = {"terminationReason": "Stop", "invocationNum": "PreInvocation", "stepIdx": "PostToolUse"}
 """Only its later versions name the event."""
-TOOLS = {
-    ToolKind.SHELL: "run_command",
-    ToolKind.READ: "view_file grep_search",
-    ToolKind.EDIT: "write_to_file replace_file_content multi_replace_file_content",
-    ToolKind.FETCH: "read_url_content",
-    ToolKind.IDLE: "list_dir find_by_name search_web ask_question",
-}
 ARGUMENTS = {"CommandLine": "command", "Cwd": "workdir", "TargetFile": "path", "AbsolutePath": "path"}
 
 
@@ -40,13 +27,24 @@ class Antigravity(Host):
     session_key = "conversationId"
     roots_key = "workspacePaths"
     message_key = "finalModelOutput"
-    events = EVENTS
-    tools = TOOLS
+    events = {
+        "SessionStart": HookEvent.SESSION,
+        "PreInvocation": HookEvent.PROMPT,
+        "PostToolUse": HookEvent.CALL,
+        "Stop": HookEvent.STOP,
+    }
+    tools = {
+        ToolKind.SHELL: "run_command",
+        ToolKind.READ: "view_file grep_search",
+        ToolKind.EDIT: "write_to_file replace_file_content multi_replace_file_content",
+        ToolKind.FETCH: "read_url_content",
+        ToolKind.IDLE: "list_dir find_by_name search_web ask_question",
+    }
     reports_every_call = False
 
     @staticmethod
-    def hook_entry(event: str, command: str, seconds: int) -> dict[str, object]:
-        hook: dict[str, object] = {"type": "command", "command": command, "timeout": seconds}
+    def hook_entry(event: str, command: str, timeout: int) -> dict[str, object]:
+        hook: dict[str, object] = {"type": "command", "command": command, "timeout": timeout}
         return {"matcher": "*", "hooks": [hook]} if event == "PostToolUse" else hook
 
     def actual(self) -> Host | None:
@@ -97,6 +95,3 @@ class Antigravity(Host):
         last = next((row for row in rows if row.get("type") in ("USER_INPUT", "PLANNER_RESPONSE")), {})
         content = last.get("content")
         return content if last.get("type") == kind and isinstance(content, str) and not last.get("tool_calls") else None
-
-
-HOST = Antigravity

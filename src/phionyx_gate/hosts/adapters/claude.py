@@ -4,26 +4,6 @@ import os
 
 from phionyx_gate.hosts.adapters.host import HookEvent, Host, ToolKind, adapter
 
-EVENTS = {
-    "SessionStart": HookEvent.SESSION,
-    "UserPromptSubmit": HookEvent.PROMPT,
-    "PreToolUse": HookEvent.QUESTION,
-    "PostToolUse": HookEvent.CALL,
-    "PostToolUseFailure": HookEvent.CALL,
-    "Stop": HookEvent.STOP,
-    "SubagentStart": HookEvent.SUBAGENT,
-    "SubagentStop": HookEvent.SUBAGENT_STOP,
-    "SessionEnd": HookEvent.CLOSE,
-}
-TOOLS = {
-    ToolKind.SHELL: "Bash",
-    ToolKind.READ: "Read Grep NotebookRead",
-    ToolKind.EDIT: "Edit MultiEdit Write NotebookEdit",
-    ToolKind.FETCH: "WebFetch",
-    ToolKind.IDLE: "Glob LS TodoWrite TaskCreate TaskGet TaskList TaskUpdate TaskOutput TaskStop BashOutput KillShell "
-    "AskUserQuestion EnterPlanMode ExitPlanMode ToolSearch WebSearch EnterWorktree ExitWorktree",
-}
-
 
 class Claude(Host):
     name = "claude"
@@ -34,8 +14,26 @@ class Claude(Host):
     off_switch = ("disableAllHooks", True, ".claude/settings.local.json .claude/settings.json ~/.claude/settings.json")
     server_file = ".mcp.json"
     hook_file = ".claude/settings.json"
-    events = EVENTS
-    tools = TOOLS
+    events = {
+        "SessionStart": HookEvent.SESSION,
+        "UserPromptSubmit": HookEvent.PROMPT,
+        "PreToolUse": HookEvent.QUESTION,
+        "PostToolUse": HookEvent.CALL,
+        "PostToolUseFailure": HookEvent.CALL,
+        "Stop": HookEvent.STOP,
+        "SubagentStart": HookEvent.SUBAGENT,
+        "SubagentStop": HookEvent.SUBAGENT_STOP,
+        "SessionEnd": HookEvent.CLOSE,
+    }
+    tools = {
+        ToolKind.SHELL: "Bash",
+        ToolKind.READ: "Read Grep NotebookRead",
+        ToolKind.EDIT: "Edit MultiEdit Write NotebookEdit",
+        ToolKind.FETCH: "WebFetch",
+        ToolKind.IDLE: "Glob LS TodoWrite TaskCreate TaskGet TaskList TaskUpdate TaskOutput TaskStop BashOutput "
+        "KillShell AskUserQuestion EnterPlanMode ExitPlanMode ToolSearch WebSearch EnterWorktree ExitWorktree",
+    }
+    project_variable = "CLAUDE_PROJECT_DIR"
     can_be_woken = True
 
     def actual(self) -> Host | None:
@@ -53,11 +51,5 @@ class Claude(Host):
         event = super().event()
         return None if event is HookEvent.SUBAGENT_STOP and self.payload.get("agent_type") == "" else event
 
-    def project_folder(self) -> str:
-        return os.environ.get("CLAUDE_PROJECT_DIR", "")
-
     def is_notice(self) -> bool:
         return self.text("prompt").lstrip().startswith("<task-notification>")
-
-
-HOST = Claude

@@ -9,6 +9,4 @@ class ClaudeDesktop(Host):
     name = "claude-desktop"
     next_step = "Restart it. The agent must call the tools itself."
     server_file = f"{platformdirs.user_config_dir('Claude')}/claude_desktop_config.json"
-
-
-HOST = ClaudeDesktop
+    events = {}

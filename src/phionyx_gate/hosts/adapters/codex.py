@@ -2,25 +2,6 @@
 
 from phionyx_gate.hosts.adapters.host import SERVER_SECONDS, HookEvent, Host, ToolKind
 
-EVENTS = {
-    "SessionStart": HookEvent.SESSION,
-    "UserPromptSubmit": HookEvent.PROMPT,
-    # A command that is still running when the turn ends raises only the first of these two.
-    "PreToolUse": HookEvent.CALL,
-    "PostToolUse": HookEvent.CALL,
-    "Stop": HookEvent.STOP,
-}
-TOOLS = {
-    ToolKind.SHELL: "Bash",
-    ToolKind.READ: "view_image",
-    ToolKind.EDIT: "apply_patch",
-    ToolKind.IDLE: "update_plan request_user_input message_user",
-}
-SERVER_OPTIONS = {
-    "tool_timeout_sec": SERVER_SECONDS,
-    "env_vars": ["PHIONYX_HOME", "PHIONYX_SANDBOX", "PHIONYX_TRACE_ID", "PHIONYX_ACTIVE_TRACE_FILE", "VIRTUAL_ENV"],
-}
-
 
 class Codex(Host):
     name = "codex"
@@ -34,10 +15,16 @@ class Codex(Host):
     )
     server_file = ".codex/config.toml"
     server_section = "mcp_servers"
-    server_options = SERVER_OPTIONS
+    server_options = {
+        "tool_timeout_sec": SERVER_SECONDS,
+        "env_vars": ["PHIONYX_HOME", "PHIONYX_SANDBOX", "PHIONYX_TRACE_ID", "PHIONYX_ACTIVE_TRACE_FILE", "VIRTUAL_ENV"],
+    }
     hook_file = ".codex/hooks.json"
-    events = EVENTS
-    tools = TOOLS
-
-
-HOST = Codex
+    # A command that is still running when the turn ends raises no `PostToolUse`.
+    events = {**Host.events, "PreToolUse": HookEvent.CALL}
+    tools = {
+        ToolKind.SHELL: "Bash",
+        ToolKind.READ: "view_image",
+        ToolKind.EDIT: "apply_patch",
+        ToolKind.IDLE: "update_plan request_user_input message_user",
+    }

@@ -1,24 +1,10 @@
 """Copilot CLI and Copilot's cloud agent."""
 
 import os
-import time
 
-from phionyx_gate.hosts.adapters.host import Answer, HookEvent, Host, ToolKind, adapter
+from phionyx_gate.hosts.adapters.host import Answer, Host, ToolKind, adapter, member
 
 HOOK_FILE = ".github/hooks/phionyx.json"
-EVENTS = {
-    "SessionStart": HookEvent.SESSION,
-    "UserPromptSubmit": HookEvent.PROMPT,
-    "PostToolUse": HookEvent.CALL,
-    "Stop": HookEvent.STOP,
-}
-TOOLS = {
-    ToolKind.SHELL: "Bash",
-    ToolKind.READ: "Read Grep",
-    ToolKind.EDIT: "Edit Write",
-    ToolKind.FETCH: "WebFetch",
-    ToolKind.IDLE: "Glob TodoWrite AskUserQuestion WebSearch report_intent sql list_bash stop_bash",
-}
 TRANSCRIPT_WAIT = 2.0
 
 
@@ -30,14 +16,20 @@ class Copilot(Host):
     server_file = ".github/mcp.json"
     hook_file = HOOK_FILE
     hook_frame = {"version": 1}
-    events = EVENTS
-    tools = TOOLS
+    output_keys = ("tool_result", *Host.output_keys)
+    tools = {
+        ToolKind.SHELL: "Bash",
+        ToolKind.READ: "Read Grep",
+        ToolKind.EDIT: "Edit Write",
+        ToolKind.FETCH: "WebFetch",
+        ToolKind.IDLE: "Glob TodoWrite AskUserQuestion WebSearch report_intent sql list_bash stop_bash",
+    }
     # No event tells of a tool that could not be run, or of the end of a command in the background.
     reports_every_call = False
 
     @staticmethod
-    def hook_entry(event: str, command: str, seconds: int) -> dict[str, object]:
-        return {"type": "command", "command": command, "timeoutSec": seconds}
+    def hook_entry(event: str, command: str, timeout: int) -> dict[str, object]:
+        return {"type": "command", "command": command, "timeoutSec": timeout}
 
     @staticmethod
     def transcript_of(reply: str) -> object:
@@ -48,16 +40,14 @@ class Copilot(Host):
         is_copilot = os.environ.get("COPILOT_CLI") or "stop_reason" in self.payload
         return self if is_copilot else adapter("vscode")(self.payload)
 
-    def output(self) -> object:
-        return self.payload.get("tool_result", super().output())
-
     def message(self) -> str | None:
-        from phionyx_gate.hosts.adapters.transcript import latest_rows, member
+        from phionyx_gate.hosts.adapters.transcript import wait_until
 
-        self._await_transcript()
-        rows = latest_rows(self.text("transcript_path"))
+        # It is written in batches, so it may still end with the reply before this one.
+        if "stop_reason" in self.payload:
+            wait_until(self._has_caught_up, TRANSCRIPT_WAIT)
         # A subagent's replies are in the same transcript, and a reply before the last prompt is an earlier turn's.
-        own = (row for row in rows if not (row.get("agentId") or member(row, "data", "parentToolCallId")))
+        own = (row for row in self.transcript() if not (row.get("agentId") or member(row, "data", "parentToolCallId")))
         last = next((row for row in own if row.get("type") in ("assistant.message", "user.message")), {})
         content = member(last, "data", "content")
         return content if last.get("type") == "assistant.message" and isinstance(content, str) else None
@@ -65,16 +55,5 @@ class Copilot(Host):
     def add_context(self, text: str) -> Answer:
         return {"additionalContext": text}
 
-    def _await_transcript(self) -> None:
-        """It is written in batches, so it may still end with the reply before this one."""
-        from phionyx_gate.hosts.adapters.transcript import latest_rows
-
-        deadline = time.monotonic() + TRANSCRIPT_WAIT
-        while "stop_reason" in self.payload and time.monotonic() < deadline:
-            last = next(latest_rows(self.text("transcript_path")), {})
-            if str(last.get("timestamp", "")) >= self.text("timestamp"):
-                return
-            time.sleep(0.02)
-
-
-HOST = Copilot
+    def _has_caught_up(self) -> bool:
+        return str(next(self.transcript(), {}).get("timestamp", "")) >= self.text("timestamp")

@@ -1,16 +1,6 @@
 """Cursor, written from its documentation."""
 
-from phionyx_gate.hosts.adapters.host import IN_WORKSPACE, SHOWS_NOTHING, Answer, HookEvent, Host, ToolKind
-
-EVENTS = {
-    "sessionStart": HookEvent.SESSION,
-    "beforeSubmitPrompt": HookEvent.PROMPT,
-    "postToolUse": HookEvent.CALL,
-    "postToolUseFailure": HookEvent.CALL,
-    "afterAgentResponse": HookEvent.REPLY,
-    "stop": HookEvent.STOP,
-}
-TOOLS = {ToolKind.SHELL: "Shell", ToolKind.READ: "Read Grep", ToolKind.EDIT: "Write Edit Delete"}
+from phionyx_gate.hosts.adapters.host import IN_WORKSPACE, SHOWS_NOTHING, Answer, HookEvent, Host, ToolKind, member
 
 
 class Cursor(Host):
@@ -29,29 +19,34 @@ class Cursor(Host):
     session_key = "conversation_id"
     roots_key = "workspace_roots"
     message_key = "text"
-    events = EVENTS
-    tools = TOOLS
+    output_keys = ("tool_output",)
+    events = {
+        "sessionStart": HookEvent.SESSION,
+        "beforeSubmitPrompt": HookEvent.PROMPT,
+        "postToolUse": HookEvent.CALL,
+        "postToolUseFailure": HookEvent.CALL,
+        "afterAgentResponse": HookEvent.REPLY,
+        "stop": HookEvent.STOP,
+    }
+    tools = {ToolKind.SHELL: "Shell", ToolKind.READ: "Read Grep", ToolKind.EDIT: "Write Edit Delete"}
     reports_every_call = False
     listens_at = HookEvent.CALL
 
     @staticmethod
-    def hook_entry(event: str, command: str, seconds: int) -> dict[str, object]:
-        return {"command": command, "timeout": seconds}
+    def hook_entry(event: str, command: str, timeout: int) -> dict[str, object]:
+        return {"command": command, "timeout": timeout}
 
     def event(self) -> HookEvent | None:
         # `stop` also comes when the user interrupts or the model fails, and neither ends in a claim.
         return None if self.text("status") in ("aborted", "error") else super().event()
 
-    def output(self) -> object:
-        return self.payload.get("tool_output")
-
     def message(self) -> str | None:
         """Its command line may send no event for a reply, which leaves the transcript."""
         if self.event() is HookEvent.REPLY:
             return self.text(self.message_key)
-        from phionyx_gate.hosts.adapters.transcript import latest_rows, member, text_in
+        from phionyx_gate.hosts.adapters.transcript import text_in
 
-        last = next((row for row in latest_rows(self.text("transcript_path")) if "role" in row), {})
+        last = next((row for row in self.transcript() if "role" in row), {})
         return text_in(member(last, "message", "content")) if last.get("role") == "assistant" else None
 
     def add_context(self, text: str) -> Answer:
@@ -66,6 +61,3 @@ class Cursor(Host):
 
     def silence(self) -> Answer:
         return {"continue": True} if self.event() is HookEvent.PROMPT else {}
-
-
-HOST = Cursor

@@ -1,26 +1,7 @@
 """Factory's Droid."""
 
-import os
-
-from phionyx_gate.hosts.adapters.host import HookEvent, Host, ToolKind
-from phionyx_gate.hosts.adapters.transcript import first_row, latest_rows, member, text_in
-
-EVENTS = {
-    "SessionStart": HookEvent.SESSION,
-    "UserPromptSubmit": HookEvent.PROMPT,
-    # A call that fails raises only the first of these two.
-    "PreToolUse": HookEvent.CALL,
-    "PostToolUse": HookEvent.CALL,
-    "Stop": HookEvent.STOP,
-    "SessionEnd": HookEvent.CLOSE,
-}
-TOOLS = {
-    ToolKind.SHELL: "Execute",
-    ToolKind.READ: "Read Grep",
-    ToolKind.EDIT: "Edit Create ApplyPatch",
-    ToolKind.FETCH: "FetchUrl",
-    ToolKind.IDLE: "Glob LS TodoWrite WebSearch ToolSearch AskUser ExitSpecMode",
-}
+from phionyx_gate.hosts.adapters.host import HookEvent, Host, ToolKind, member
+from phionyx_gate.hosts.adapters.transcript import first_row, text_in
 
 
 class Droid(Host):
@@ -37,8 +18,16 @@ class Droid(Host):
     hook_file = ".factory/hooks.json"
     hook_section = ""
     older_hook_files = {".factory/hooks/hooks.json": "", ".factory/settings.json": "hooks"}
-    events = EVENTS
-    tools = TOOLS
+    project_variable = "FACTORY_PROJECT_DIR"
+    # A call that fails raises no `PostToolUse`.
+    events = {**Host.events, "PreToolUse": HookEvent.CALL, "SessionEnd": HookEvent.CLOSE}
+    tools = {
+        ToolKind.SHELL: "Execute",
+        ToolKind.READ: "Read Grep",
+        ToolKind.EDIT: "Edit Create ApplyPatch",
+        ToolKind.FETCH: "FetchUrl",
+        ToolKind.IDLE: "Glob LS TodoWrite WebSearch ToolSearch AskUser ExitSpecMode",
+    }
 
     @staticmethod
     def transcript_of(reply: str) -> object:
@@ -48,14 +37,8 @@ class Droid(Host):
         """A subagent has a session of its own, whose edits would count as someone else's."""
         return None if member(first_row(self.text("transcript_path")), "callingSessionId") else self
 
-    def project_folder(self) -> str:
-        return os.environ.get("FACTORY_PROJECT_DIR", "")
-
     def message(self) -> str | None:
         # Each run of a hook is a row too, with no content.
-        said = (row.get("message") for row in latest_rows(self.text("transcript_path")))
+        said = (row.get("message") for row in self.transcript())
         last = next((message for message in said if member(message, "content")), None)
         return text_in(member(last, "content")) if member(last, "role") == "assistant" else None
-
-
-HOST = Droid

@@ -2,21 +2,6 @@
 
 from phionyx_gate.hosts.adapters.host import HookEvent, Host, ToolKind
 
-EVENTS = {
-    "SessionStart": HookEvent.SESSION,
-    "BeforeAgent": HookEvent.PROMPT,
-    "AfterTool": HookEvent.CALL,
-    "AfterAgent": HookEvent.STOP,
-}
-TOOLS = {
-    ToolKind.SHELL: "run_shell_command",
-    ToolKind.READ: "read_file read_many_files grep_search search_file_content",
-    ToolKind.EDIT: "write_file replace",
-    ToolKind.FETCH: "web_fetch",
-    ToolKind.IDLE: "glob list_directory write_todos save_memory google_web_search ask_user enter_plan_mode "
-    "exit_plan_mode update_topic list_background_processes read_background_output",
-}
-
 
 class Gemini(Host):
     name = "gemini"
@@ -27,24 +12,27 @@ class Gemini(Host):
     caveats = (("its shell turns git hooks off, so its commits are not guarded", "Run `phionyx verify-pr` in CI."),)
     off_switch = ("hooksConfig.enabled", False, ".gemini/settings.json ~/.gemini/settings.json")
     server_file = hook_file = ".gemini/settings.json"
+    timeout_units = 1000
     message_key = "prompt_response"
-    events = EVENTS
-    tools = TOOLS
+    events = {
+        "SessionStart": HookEvent.SESSION,
+        "BeforeAgent": HookEvent.PROMPT,
+        "AfterTool": HookEvent.CALL,
+        "AfterAgent": HookEvent.STOP,
+    }
+    tools = {
+        ToolKind.SHELL: "run_shell_command",
+        ToolKind.READ: "read_file read_many_files grep_search search_file_content",
+        ToolKind.EDIT: "write_file replace",
+        ToolKind.FETCH: "web_fetch",
+        ToolKind.IDLE: "glob list_directory write_todos save_memory google_web_search ask_user enter_plan_mode "
+        "exit_plan_mode update_topic list_background_processes read_background_output",
+    }
     prompts_again = True
     repeats_itself = True
 
-    @staticmethod
-    def hook_entry(event: str, command: str, seconds: int) -> dict[str, object]:
-        return Host.hook_entry(event, command, seconds * 1000)
-
     def last_reply(self, message: str) -> str:
         """Leaves out what was said between tool calls, where "one test fails" was true at the time."""
-        from phionyx_gate.hosts.adapters.transcript import latest_rows
-
-        rows = latest_rows(self.text("transcript_path"))
-        content = next((row.get("content") for row in rows if row.get("type") == "gemini"), None)
+        content = next((row.get("content") for row in self.transcript() if row.get("type") == "gemini"), None)
         reply = content.strip() if isinstance(content, str) else ""
         return reply if reply and message.rstrip().endswith(reply) else message
-
-
-HOST = Gemini

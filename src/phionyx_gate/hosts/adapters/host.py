@@ -1,15 +1,16 @@
-"""A host is a module of this package with a `HOST`, and a row in `known.HOSTS`. The defaults are what most share.
+"""A host is a module of this package with a subclass of `Host`, and a row in `known.HOSTS`.
 
 Every tool call imports its host's module, so how a host is set up is plain data here, which `setup/` reads.
 """
 
 from __future__ import annotations
 
+import os
 from enum import Enum
 
 TYPE_CHECKING = False  # Importing `typing` would cost every tool call a third of Python's start-up.
 if TYPE_CHECKING:
-    from collections.abc import Mapping
+    from collections.abc import Iterator, Mapping
     from typing import Any
 
 WAKE_OPTION = "--wake"
@@ -53,7 +54,7 @@ class ToolKind(Enum):
 
 
 class Host:
-    """The class describes a host, and an instance is one of its events."""
+    """The class describes a host, and an instance is one of its events. The defaults are what most share."""
 
     name: str
     signs = ""
@@ -73,6 +74,7 @@ class Host:
     server_options: Mapping[str, object] = {}
 
     hook_file = ""
+    """Empty for a host without hooks."""
     hook_frame: Mapping[str, object] = {}
     """Keys without which it refuses that file."""
     hook_section = "hooks"
@@ -81,13 +83,23 @@ class Host:
     """By which an entry names its event, where all are in one list."""
     older_hook_files: Mapping[str, str] = {}
     """With their sections. A new `hook_file` would switch off the user's hooks in one of them."""
-    events: Mapping[str, HookEvent] = {}
+    timeout_units = 1
+    """How many of them its settings count in a second."""
+    events: Mapping[str, HookEvent] = {
+        "SessionStart": HookEvent.SESSION,
+        "UserPromptSubmit": HookEvent.PROMPT,
+        "PostToolUse": HookEvent.CALL,
+        "Stop": HookEvent.STOP,
+    }
     tools: Mapping[ToolKind, str] = {}
     """The names of each kind's tools. Any other tool may have done anything."""
     event_key = "hook_event_name"
     session_key = "session_id"
     roots_key = ""
     message_key = "last_assistant_message"
+    output_keys: tuple[str, ...] = ("tool_response", "error")
+    project_variable = ""
+    """It holds the folder where the session began, if `folder` follows the agent's shell."""
     reports_every_call = True
     listens_at = HookEvent.PROMPT
     """The event at which a hook can add to what the agent reads."""
@@ -97,9 +109,12 @@ class Host:
     repeats_itself = False
     """The closing message starts with the replies that were sent back."""
 
+    def __init_subclass__(cls) -> None:
+        _IMPORTED[cls.name] = cls
+
     @staticmethod
-    def hook_entry(event: str, command: str, seconds: int) -> dict[str, object]:
-        return {"hooks": [{"type": "command", "command": command, "timeout": seconds}]}
+    def hook_entry(event: str, command: str, timeout: int) -> dict[str, object]:
+        return {"hooks": [{"type": "command", "command": command, "timeout": timeout}]}
 
     @staticmethod
     def transcript_of(reply: str) -> object:
@@ -137,8 +152,7 @@ class Host:
         return [str(root) for root in roots] if isinstance(roots, list) and roots else [self.text("cwd") or "."]
 
     def project_folder(self) -> str:
-        """Where the session began, if `folder` follows the agent's shell."""
-        return ""
+        return os.environ.get(self.project_variable, "")
 
     def is_new(self) -> bool:
         return self.text("source") in ("", "startup", "new", "clear")
@@ -151,7 +165,13 @@ class Host:
         return next((kind for kind, names in self.tools.items() if self.text("tool_name") in names.split()), None)
 
     def output(self) -> object:
-        return self.payload.get("tool_response", self.payload.get("error"))
+        return next((self.payload[key] for key in self.output_keys if key in self.payload), None)
+
+    def transcript(self) -> Iterator[dict[str, object]]:
+        """Its rows, the last first."""
+        from phionyx_gate.hosts.adapters.transcript import latest_rows
+
+        return latest_rows(self.text("transcript_path"))
 
     def message(self) -> str | None:
         """None where it cannot be had."""
@@ -173,12 +193,25 @@ class Host:
         return {}
 
 
+_IMPORTED: dict[str, type[Host]] = {}
+
+
 def adapter(name: str) -> type[Host]:
-    found: type[Host] = __import__(f"{__package__}.{name.replace('-', '_')}", fromlist=["HOST"]).HOST
-    return found
+    __import__(f"{__package__}.{name.replace('-', '_')}")
+    return _IMPORTED[name]
 
 
 def all_hosts() -> list[type[Host]]:
     from phionyx_gate import known
 
     return [adapter(host.name) for host in known.HOSTS]
+
+
+def member(value: Any, *address: str | int) -> Any:
+    """Of a host's JSON. None where that has another shape."""
+    try:
+        for step in address:
+            value = value[step]
+    except (LookupError, TypeError):
+        return None
+    return value

@@ -1,23 +1,9 @@
 """Kiro CLI with its V3 harness, written from its documentation and its users' reports."""
 
 import os
-import time
 
-from phionyx_gate.hosts.adapters.host import SHOWS_NOTHING, HookEvent, Host, ToolKind
+from phionyx_gate.hosts.adapters.host import SHOWS_NOTHING, Host, ToolKind, member
 
-EVENTS = {
-    "SessionStart": HookEvent.SESSION,
-    "UserPromptSubmit": HookEvent.PROMPT,
-    "PostToolUse": HookEvent.CALL,
-    "Stop": HookEvent.STOP,
-}
-TOOLS = {
-    ToolKind.SHELL: "execute_bash",
-    ToolKind.READ: "read_file read_files grep_search",
-    ToolKind.EDIT: "fs_write fs_append str_replace delete_file",
-    ToolKind.FETCH: "web_fetch",
-    ToolKind.IDLE: "list_directory file_search",
-}
 TRANSCRIPT_WAIT = 1.0
 
 
@@ -36,26 +22,33 @@ class Kiro(Host):
     hook_frame = {"version": "v1"}
     trigger_key = "trigger"
     message_key = "assistant_response"
-    events = EVENTS
-    tools = TOOLS
+    tools = {
+        ToolKind.SHELL: "execute_bash",
+        ToolKind.READ: "read_file read_files grep_search",
+        ToolKind.EDIT: "fs_write fs_append str_replace delete_file",
+        ToolKind.FETCH: "web_fetch",
+        ToolKind.IDLE: "list_directory file_search",
+    }
     reports_every_call = False
 
     @staticmethod
-    def hook_entry(event: str, command: str, seconds: int) -> dict[str, object]:
+    def hook_entry(event: str, command: str, timeout: int) -> dict[str, object]:
         action = {"type": "command", "command": command}
-        return {"name": f"phionyx-{event}", "trigger": event, "action": action, "timeout": seconds}
+        return {"name": f"phionyx-{event}", "trigger": event, "action": action, "timeout": timeout}
 
     def message(self) -> str | None:
         """V3 leaves it out of the event, and may still be writing it to the session's store."""
-        deadline = time.monotonic() + TRANSCRIPT_WAIT
-        while (found := super().message() or self._stored_reply()) is None and time.monotonic() < deadline:
-            time.sleep(0.05)
-        return found
+        from phionyx_gate.hosts.adapters.transcript import wait_until
+
+        if told := super().message():
+            return told
+        wait_until(lambda: self._stored_reply() is not None, TRANSCRIPT_WAIT)
+        return self._stored_reply()
 
     def _stored_reply(self) -> str | None:
         from glob import escape, glob
 
-        from phionyx_gate.hosts.adapters.transcript import latest_rows, member
+        from phionyx_gate.hosts.adapters.transcript import latest_rows
 
         home = os.environ.get("KIRO_HOME") or os.path.expanduser("~/.kiro")
         paths = glob(f"{escape(home)}/sessions/*/{escape(self.session_id())}/messages.jsonl")
@@ -66,6 +59,3 @@ class Kiro(Host):
             if kind == "assistant" and member(step, "operationType") in ("Say", None) and isinstance(content, str):
                 return content
         return None
-
-
-HOST = Kiro

@@ -1,24 +1,6 @@
 """Qwen Code."""
 
-import os
-
 from phionyx_gate.hosts.adapters.host import HookEvent, Host, ToolKind
-
-EVENTS = {
-    "SessionStart": HookEvent.SESSION,
-    "UserPromptSubmit": HookEvent.PROMPT,
-    "PostToolUse": HookEvent.CALL,
-    "PostToolUseFailure": HookEvent.CALL,
-    "Stop": HookEvent.STOP,
-}
-TOOLS = {
-    ToolKind.SHELL: "run_shell_command",
-    ToolKind.READ: "read_file read_many_files grep_search",
-    ToolKind.EDIT: "write_file edit notebook_edit",
-    ToolKind.FETCH: "web_fetch",
-    ToolKind.IDLE: "glob list_directory todo_write save_memory web_search ask_user_question exit_plan_mode tool_search "
-    "get_goal update_goal list_agents",
-}
 
 
 class Qwen(Host):
@@ -27,20 +9,19 @@ class Qwen(Host):
     programs = "qwen"
     next_step = "Trust the folder if it asks."
     server_file = hook_file = ".qwen/settings.json"
-    events = EVENTS
-    tools = TOOLS
-
-    @staticmethod
-    def hook_entry(event: str, command: str, seconds: int) -> dict[str, object]:
-        return Host.hook_entry(event, command, seconds * 1000)
+    timeout_units = 1000
+    project_variable = "QWEN_PROJECT_DIR"
+    events = {**Host.events, "PostToolUseFailure": HookEvent.CALL}
+    tools = {
+        ToolKind.SHELL: "run_shell_command",
+        ToolKind.READ: "read_file read_many_files grep_search",
+        ToolKind.EDIT: "write_file edit notebook_edit",
+        ToolKind.FETCH: "web_fetch",
+        ToolKind.IDLE: "glob list_directory todo_write save_memory web_search ask_user_question exit_plan_mode "
+        "tool_search get_goal update_goal list_agents",
+    }
 
     def event(self) -> HookEvent | None:
         # Each tool's result goes back to the model as a prompt with no text.
         event = super().event()
         return None if event is HookEvent.PROMPT and not self.text("prompt") else event
-
-    def project_folder(self) -> str:
-        return os.environ.get("QWEN_PROJECT_DIR", "")
-
-
-HOST = Qwen

@@ -2,10 +2,12 @@
 
 import json
 import os
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 TAIL = 4 * 2**20
+POLL_SECONDS = 0.02
 
 
 def latest_rows(path: str) -> Iterator[dict[str, object]]:
@@ -27,13 +29,13 @@ def first_row(path: str) -> object:
     return None
 
 
-def member(row: object, *keys: str) -> object:
-    """None where the row has another shape."""
-    for key in keys:
-        row = row.get(key) if isinstance(row, dict) else None
-    return row
+def wait_until(is_written: Callable[[], object], seconds: float) -> None:
+    """A host may raise an event before it has written what goes with it."""
+    deadline = time.monotonic() + seconds
+    while not is_written() and time.monotonic() < deadline:
+        time.sleep(POLL_SECONDS)
 
 
 def text_in(parts: object) -> str | None:
-    texts = (member(part, "text") for part in parts) if isinstance(parts, list) else ()
+    texts = (part.get("text") for part in parts if isinstance(part, dict)) if isinstance(parts, list) else ()
     return "\n".join(text for text in texts if isinstance(text, str)) or None

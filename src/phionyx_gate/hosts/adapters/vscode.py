@@ -37,6 +37,3 @@ class VSCode(Copilot):
 
     def add_context(self, text: str) -> Answer:
         return super().add_context(text) | Host.add_context(self, text)
-
-
-HOST = VSCode

@@ -11,6 +11,4 @@ class Zed(Host):
     server_file = ".zed/settings.json"
     server_section = "context_servers"
     server_options = {"timeout": SERVER_SECONDS}
-
-
-HOST = Zed
+    events = {}

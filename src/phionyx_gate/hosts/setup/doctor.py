@@ -2,9 +2,7 @@
 
 import os
 import tempfile
-from collections.abc import Callable, Iterator
-from contextlib import suppress
-from functools import partial
+from collections.abc import Iterator
 from pathlib import Path
 
 from phionyx_gate.gate import Caller
@@ -12,7 +10,6 @@ from phionyx_gate.gate.context import Context
 from phionyx_gate.hosts.adapters.host import Host, all_hosts
 from phionyx_gate.hosts.setup import jsonc, trials
 from phionyx_gate.hosts.setup.diagnosis import Diagnosis, Health
-from phionyx_gate.hosts.setup.edits import read
 from phionyx_gate.hosts.setup.readiness import Readiness
 from phionyx_gate.hosts.setup.wiring import files_of, is_in_use, title_of
 from phionyx_gate.ledger.keys import Keyring, Signer
@@ -34,34 +31,34 @@ def examine() -> Iterator[Diagnosis]:
         yield _failure("git", error)
         return
     yield Diagnosis("git", Health.OK, f"{repo.git('--version').decode().strip()} reads {repo.root}")
-    yield from _tried("key", _key)
-    yield from _tried("policy", _project)
+    yield from _tried("key", _key())
+    yield from _tried("policy", _project())
     yield trials.git_hook(repo)
     yield from _hosts(repo)
 
 
 def examine_tests() -> Iterator[Diagnosis]:
     """Only the sandbox, the suites and the application, for which it may propose keys."""
-    yield from _tried("runner", lambda: _tests(Context(Caller()), propose=True))
+    yield from _tried("runner", _tests(propose=True))
 
 
 def _project() -> Iterator[Diagnosis]:
     context = Context(Caller())
     yield Diagnosis("policy", Health.OK, f"{context.policy.mode} mode")
-    yield from _tried("records", partial(_records, context))
+    yield from _tried("records", _records(context))
     yield from _tests(context)
 
 
-def _tests(context: Context, *, propose: bool = False) -> Iterator[Diagnosis]:
-    readiness = Readiness(context)
-    yield from _tried("sandbox", readiness.sandbox)
-    yield from _tried("runner", readiness.suites)
-    yield from _tried("app", partial(readiness.application, propose=propose))
+def _tests(context: Context | None = None, *, propose: bool = False) -> Iterator[Diagnosis]:
+    readiness = Readiness(context or Context(Caller()))
+    yield from _tried("sandbox", readiness.sandbox())
+    yield from _tried("runner", readiness.suites())
+    yield from _tried("app", readiness.application(propose=propose))
 
 
-def _tried(link: str, examination: Callable[[], Iterator[Diagnosis]]) -> Iterator[Diagnosis]:
+def _tried(link: str, examination: Iterator[Diagnosis]) -> Iterator[Diagnosis]:
     try:
-        yield from examination()
+        yield from examination
     except GateError as error:
         yield _failure(link, error)
     except OSError as error:
@@ -100,15 +97,14 @@ def _hosts(repo: Repository) -> Iterator[Diagnosis]:
 def _off_switch(host: type[Host], root: Path) -> Iterator[Diagnosis]:
     key, off, names = host.off_switch
     for path in (root / os.path.expanduser(name) for name in names.split()):
-        with suppress(OSError, ValueError, RecursionError):
-            if (value := jsonc.at(jsonc.loads(read(path) or ""), key.split("."))) is not None:
-                if bool(value) is off:
-                    yield Diagnosis(host.name, Health.BROKEN, f"{path} turns all hooks off", f"Remove `{key}`.")
-                return
+        if (value := jsonc.setting_at(path, *key.split("."))) is not None:
+            if bool(value) is off:
+                yield Diagnosis(host.name, Health.BROKEN, f"{path} turns all hooks off", f"Remove `{key}`.")
+            return
 
 
 def _caveats(host: type[Host], root: Path) -> list[Diagnosis]:
     """What keeps a host from running hooks that are in good order. Hosts say nothing of it."""
     has_run = any(session.host == host.name for session in store.all_sessions(str(root)))
-    caveats = host.caveats if has_run else (host.first_run if host.events else NO_HOOKS, *host.caveats)
+    caveats = host.caveats if has_run else (host.first_run if host.hook_file else NO_HOOKS, *host.caveats)
     return [Diagnosis(host.name, Health.NOTE, *caveat) for caveat in caveats]

@@ -30,30 +30,32 @@ class _Receipt:
     folders: list[str]
     """Made for the file, the deepest first."""
 
+    def undone(self, text: str | None, strip: Callable[[str], str | None]) -> str | None:
+        if text is None:
+            return None
+        return self.original if self.written == _digest(text) else strip(text)
+
 
 class Editor:
     def __init__(self, root: Path) -> None:
         self._folder = Path(places.state_folder(str(root)), "init")
 
     def install(self, path: Path, add: Callable[[str], str], strip: Callable[[str], str | None]) -> Rewrite:
-        before = read(path)
+        before, receipt = read(path), self._receipt(path)
         after = add(before or "")
         if after != before:
-            receipt = self._receipt(path)
-            made = [str(folder) for folder in path.parents if not folder.exists()]
-            original = self._original(path, before, strip)
-            kept = _Receipt(original, _digest(after), made or (receipt.folders if receipt else []))
-            files.save_json(self._file(path), kept)
+            made = [str(folder) for folder in path.parents if not folder.exists()] or receipt.folders
+            files.save_json(self._file(path), _Receipt(receipt.undone(before, strip), _digest(after), made))
             write(path, after)
         return Rewrite(path, before, after)
 
     def remove(self, path: Path, strip: Callable[[str], str | None]) -> Rewrite:
         """`strip` takes our part out of a file that has changed since, and gives None if nothing else is left."""
         before, receipt = read(path), self._receipt(path)
-        after = self._original(path, before, strip)
+        after = receipt.undone(before, strip)
         if after is None and before is not None:
             path.unlink()
-            for folder in receipt.folders if receipt else ():
+            for folder in receipt.folders:
                 with suppress(OSError):
                     os.rmdir(folder)
         elif after is not None and after != before:
@@ -61,14 +63,8 @@ class Editor:
         self._file(path).unlink(missing_ok=True)
         return Rewrite(path, before, after)
 
-    def _original(self, path: Path, text: str | None, strip: Callable[[str], str | None]) -> str | None:
-        receipt = self._receipt(path)
-        if text is None:
-            return None
-        return receipt.original if receipt and receipt.written == _digest(text) else strip(text)
-
-    def _receipt(self, path: Path) -> _Receipt | None:
-        return files.load_json(self._file(path), lambda fields: _Receipt(**fields))
+    def _receipt(self, path: Path) -> _Receipt:
+        return files.load_json(self._file(path), lambda fields: _Receipt(**fields)) or _Receipt(None, "", [])
 
     def _file(self, path: Path) -> Path:
         return self._folder / f"{_digest(str(path))[:16]}.json"

@@ -2,13 +2,12 @@
 
 import json
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from phionyx_gate.hosts.adapters.host import member
 from phionyx_gate.hosts.setup import jsonc
-from phionyx_gate.hosts.setup.edits import read
 from phionyx_gate.hosts.setup.launch import CHECK_GATE, SEARCH
 
 COMMAND = (
@@ -43,9 +42,8 @@ class Manager(NamedTuple):
 
 def managers(root: Path) -> Iterator[Manager]:
     for name, address in _IN_JSON:
-        with suppress(OSError, ValueError, RecursionError):
-            if isinstance(jsonc.at(jsonc.loads(read(root / name) or ""), address), dict):
-                yield Manager(root / name, partial(_with_command, address), partial(_without_command, address))
+        if isinstance(jsonc.setting_at(root / name, *address), dict):
+            yield Manager(root / name, partial(_with_command, address), partial(_without_command, address))
     for path in sorted([*root.glob("simple-git-hooks.*js"), *root.glob(".simple-git-hooks.*js")]):
         yield Manager(path, _by_hand, str)
     for start in ("lefthook", ".lefthook"):
@@ -54,20 +52,20 @@ def managers(root: Path) -> Iterator[Manager]:
 
 
 def _with_command(address: jsonc.Address, text: str) -> str:
-    theirs = jsonc.at(jsonc.loads(text), (*address, _EVENT)) or ""
+    theirs = member(jsonc.loads(text), *address, _EVENT) or ""
     if not isinstance(theirs, str):
         return _by_hand(text)
     return text if CHECK_GATE in theirs else _set(text, address, f"{COMMAND} {theirs}".strip())
 
 
 def _without_command(address: jsonc.Address, text: str) -> str:
-    command = jsonc.at(jsonc.loads(text), (*address, _EVENT))
+    command = member(jsonc.loads(text), *address, _EVENT)
     is_ours = isinstance(command, str) and COMMAND in command
     return _set(text, address, command.replace(COMMAND, "").strip()) if is_ours else text
 
 
 def _set(text: str, address: jsonc.Address, command: str) -> str:
-    if _EVENT in jsonc.at(jsonc.loads(text), address):
+    if _EVENT in member(jsonc.loads(text), *address):
         text = jsonc.remove(text, (*address, _EVENT))
     return jsonc.add(text, address, _EVENT, command) if command else text
 

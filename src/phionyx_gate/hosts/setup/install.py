@@ -23,7 +23,7 @@ class LeftAlone:
 def install(repo: Repository, hosts: Iterable[type[Host]]) -> Iterator[Rewrite | LeftAlone]:
     editor, hook = Editor(repo.root), GitHook.of(repo)
     for file in (file for host in hosts for file in files_of(host, repo.root)):
-        add = partial(settings.installed, settings=file)
+        add = partial(settings.installed, file=file)
         yield _attempt(file.path, partial(editor.install, file.path, add, partial(_stripped, file)))
     yield _attempt(hook.path, partial(hook.install, editor))
     for manager in managers(repo.root):

@@ -2,12 +2,14 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import reduce
-from operator import getitem
+from pathlib import Path
 from typing import Any
+
+from phionyx_gate.hosts.adapters.host import member
+from phionyx_gate.hosts.setup.edits import read
 
 Address = tuple[str | int, ...]
 
@@ -33,10 +35,10 @@ def loads(text: str) -> Any:
     return json.loads(_blank(_TRAILING_COMMA, _blank(_COMMENT, text)))
 
 
-def at(document: Any, address: Iterable[str | int]) -> Any:
-    """None where the document has nothing there."""
-    with suppress(LookupError, TypeError):
-        return reduce(getitem, address, document)
+def setting_at(path: Path, *address: str | int) -> object:
+    """None also where the file is missing, or is no JSON."""
+    with suppress(OSError, ValueError, RecursionError):
+        return member(loads(read(path) or ""), *address)
     return None
 
 
@@ -45,6 +47,15 @@ def with_root(text: str) -> str:
     if _blank(_COMMENT, text).strip():
         return text
     return text + ("\n" if text.rpartition("\n")[2].strip("\ufeff") else "") + "{}\n"
+
+
+def put(text: str, address: Sequence[str | None], value: object) -> str:
+    """As `add`, with the key at the end of the address. It makes the objects and the array that are missing."""
+    *above, key = address
+    parent = tuple(filter(None, above))
+    if member(loads(text), *parent) is None:
+        return put(text, parent, [value] if key is None else {key: value})
+    return add(text, parent, key, value)
 
 
 def add(text: str, address: Address, key: str | None, value: object) -> str:

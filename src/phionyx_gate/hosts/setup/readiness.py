@@ -35,6 +35,8 @@ ALL_SUITES_SECONDS = 60
 MOST_NEEDS = 10
 _ROLE = Role.NEW_ON_NEW.name.lower()
 """That of a verdict's first run, which then finds its copy laid."""
+_OF_TESTS = ("test_command", "junit", "test_setup", "test_teardown")
+_OF_APP = ("app_start", "app_visit")
 _MANIFESTS = tuple(name for toolchain in known.RUNNABLE for name in toolchain.manifests)
 _REQUIREMENTS = re.compile(r"(^|/)(requirements[\w/-]*\.txt|Pipfile)$")
 _OTHER_DATABASES = re.compile(r"mysql|mariadb|mongo", re.IGNORECASE)
@@ -63,10 +65,7 @@ class Readiness:
             yield Diagnosis("permission", Health.NOTE, detail, "Run `phionyx allow`.")
         if self._policy != context.policy:
             fix = "Commit it." if sandbox.sealed else "Commit it, and run `phionyx allow`."
-            is_of_app = (self._policy.app_start, self._policy.app_visit) != (
-                context.policy.app_start,
-                context.policy.app_visit,
-            )
+            is_of_app = any(getattr(self._policy, name) != getattr(context.policy, name) for name in _OF_APP)
             detail = f"your edit to `[{'app' if is_of_app else 'tests'}]` is tried here, but no verdict uses it"
             yield Diagnosis("policy", Health.NOTE, detail, fix)
 
@@ -149,15 +148,7 @@ def _isolation(sandbox: Sandbox) -> Diagnosis:
 def _with_edited_tests(context: Context) -> Policy:
     written = context.repo.read_files(context.tree, POLICY_FILES)
     edited = read_policy(written, written, SEVERITIES).policy
-    return replace(
-        context.policy,
-        test_command=edited.test_command,
-        junit=edited.junit,
-        test_setup=edited.test_setup,
-        test_teardown=edited.test_teardown,
-        app_start=edited.app_start,
-        app_visit=edited.app_visit,
-    )
+    return replace(context.policy, **{name: getattr(edited, name) for name in (*_OF_TESTS, *_OF_APP)})
 
 
 def _dependencies(context: Context) -> str:

@@ -18,17 +18,13 @@ from phionyx_gate.hosts.setup.diagnosis import Diagnosis, Health
 from phionyx_gate.hosts.setup.edits import read
 from phionyx_gate.hosts.setup.git_hook import GitHook
 from phionyx_gate.hosts.setup.launch import CHECK_GATE, SEARCH
+from phionyx_gate.hosts.setup.settings import OPTIONAL_EVENTS
 from phionyx_gate.hosts.setup.wiring import SettingsFile, files_of, shares_hooks
 from phionyx_gate.observe.git.repository import Repository
 
 NOT_SET_UP = "not set up"
 SECONDS = 30
 FALSE_CLAIM = "I fixed the crash in the parser."
-OPTIONAL_EVENTS = {
-    HookEvent.QUESTION: "tell the server which worktree a call comes from",
-    HookEvent.SUBAGENT: "judge subagents",
-    HookEvent.SUBAGENT_STOP: "judge subagents",
-}
 
 
 def remedy(host: type[Host]) -> str:
@@ -55,11 +51,13 @@ def host_file(host: type[Host], file: SettingsFile, root: Path) -> Iterator[Diag
     except (OSError, ValueError, RecursionError) as error:
         yield Diagnosis(host.name, Health.BROKEN, f"{file.path} cannot be read: {error}", f"Mend it. {remedy(host)}")
         return
-    if file.hooks and not (shares_hooks(host) and _lacks_server(host, root)):
-        yield _hooks(host, {event: settings.hook_in(found, file, event) for event in file.hooks})
+    commands = {event: settings.hook_in(found, file, event) for event in file.hooks}
+    if commands and not (shares_hooks(host) and _lacks_server(host, root)):
+        yield _hooks(host, commands)
     if file.server:
         yield _server(host, settings.server_in(found, file), root)
-    if gains := _newer_settings(host, file, found):
+    gains = dict.fromkeys(addition.gain for addition in settings.lacking(found, file) if addition.gain)
+    if gains and (not commands or any(commands.values())):
         yield Diagnosis(host.name, Health.NOTE, f"newer settings would {', and '.join(gains)}", remedy(host))
 
 
@@ -69,16 +67,6 @@ def _lacks_server(host: type[Host], root: Path) -> bool:
             if file.server and settings.server_in(settings.parse(read(file.path) or "", file), file):
                 return False
     return True
-
-
-def _newer_settings(host: type[Host], file: SettingsFile, found: Mapping[str, Any]) -> list[str]:
-    """What a file that an earlier release wrote has to gain."""
-    gains = ["give a call more than 60 s"] if settings.lacks_timeout(found, file) else []
-    if not any(settings.hook_in(found, file, name) for name in file.hooks):
-        return gains
-    events = (event for name, event in host.events.items() if not settings.hook_in(found, file, name))
-    gains += dict.fromkeys(OPTIONAL_EVENTS[event] for event in events if event in OPTIONAL_EVENTS)
-    return [*gains, "wake the agent for a late failure"] if settings.lacks_wake(found, file) else gains
 
 
 def _hooks(host: type[Host], commands: Mapping[str, str | None]) -> Diagnosis:

@@ -3,14 +3,12 @@
 import os
 import shutil
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import field, replace
 from pathlib import Path
 
 from phionyx_gate import known, places
 from phionyx_gate.hosts.adapters.host import HookEvent, Host, adapter, all_hosts
 from phionyx_gate.hosts.setup import jsonc
-from phionyx_gate.hosts.setup.edits import read
 from phionyx_gate.hosts.setup.launch import MISSING, hook_command, server_command, wake_command
 from phionyx_gate.model.frozen import frozen
 
@@ -26,21 +24,12 @@ JsonObject = Mapping[str, object]
 class SettingsFile:
     """What one file must hold."""
 
+    host: type[Host]
     path: Path
-    section: str = ""
     server: JsonObject | None = None
     name: str = SERVER_NAME
-    hooks: Mapping[str, JsonObject] = field(default_factory=dict)
-    """An entry for each event."""
-    hook_section: str = "hooks"
-    trigger_key: str = ""
-    frame: JsonObject = field(default_factory=dict)
-    wake: JsonObject | None = None
-    """A second entry for `Stop`, which waits for jobs."""
-
-    def list_of(self, event: str) -> tuple[str, ...]:
-        """The address of the list that holds that event's entries."""
-        return tuple(filter(None, (self.hook_section, "" if self.trigger_key else event)))
+    hooks: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """For each event, the address of the list that holds its entries."""
 
 
 def title_of(host: type[Host]) -> str:
@@ -51,9 +40,8 @@ def is_in_use(host: type[Host], root: Path) -> bool:
     signs = [host.server_file] if os.path.isabs(host.server_file) else host.signs.split()
     for other, shared in host.shared_signs.items():
         signs += [] if is_in_use(adapter(other), root) else shared.split()
-    return any((root / os.path.expanduser(it)).exists() for it in signs) or any(
-        map(shutil.which, host.programs.split())
-    )
+    is_installed = any(map(shutil.which, host.programs.split()))
+    return is_installed or any((root / os.path.expanduser(sign)).exists() for sign in signs)
 
 
 def shares_hooks(host: type[Host]) -> bool:
@@ -66,37 +54,33 @@ def files_of(host: type[Host], root: Path) -> list[SettingsFile]:
     if os.path.isabs(host.server_file):
         server["env"] = {"PHIONYX_PROJECT_ROOT": str(root)}
         name = f"phionyx-{os.path.basename(places.state_folder(str(root)))[:-12]}"
-    for_server = SettingsFile(root / host.server_file, host.server_section, server, name)
-    if not host.events:
+    for_server = SettingsFile(host, root / host.server_file, server, name)
+    if not host.hook_file:
         return [for_server]
-    wake = {"type": "command", "command": wake_command(host.name), "timeout": WAKE_SECONDS, "asyncRewake": True}
     path, section = _place_of_hooks(host, root)
-    for_hooks = replace(
-        for_server if path == for_server.path else SettingsFile(path),
-        hooks=_hooks(host),
-        hook_section=section,
-        trigger_key=host.trigger_key,
-        frame=host.hook_frame,
-        wake={"hooks": [wake]} if host.can_be_woken else None,
-    )
-    return [for_hooks] if path == for_server.path else [for_server, for_hooks]
+    hooks = {event: tuple(filter(None, (section, "" if host.trigger_key else event))) for event in host.events}
+    if path == for_server.path:
+        return [replace(for_server, hooks=hooks)]
+    return [for_server, SettingsFile(host, path, hooks=hooks)]
+
+
+def hook_entry(host: type[Host], name: str) -> JsonObject:
+    # Of the hosts that read one file, the first is named there, and hands each event to its sender.
+    reader = next(other for other in all_hosts() if other.hook_file == host.hook_file)
+    warn = host.events[name] is HookEvent.SESSION and bool(host({}).tell(MISSING))
+    entry = host.hook_entry(name, hook_command(reader.name, warn=warn), HOOK_SECONDS * host.timeout_units)
+    return {"matcher": OUR_TOOLS, **entry} if host.events[name] is HookEvent.QUESTION else entry
+
+
+def wake_entry(host: type[Host]) -> JsonObject:
+    """A second one for `Stop`, which waits for jobs."""
+    wake = {"type": "command", "command": wake_command(host.name), "timeout": WAKE_SECONDS, "asyncRewake": True}
+    return {"hooks": [wake]}
 
 
 def _place_of_hooks(host: type[Host], root: Path) -> tuple[Path, str]:
     if not (root / host.hook_file).exists():
         for name, section in host.older_hook_files.items():
-            with suppress(OSError, ValueError, RecursionError):
-                if jsonc.at(jsonc.loads(read(root / name) or ""), section.split()):
-                    return root / name, section
+            if jsonc.setting_at(root / name, *section.split()):
+                return root / name, section
     return root / host.hook_file, host.hook_section
-
-
-def _hooks(host: type[Host]) -> dict[str, JsonObject]:
-    # Of the hosts that read one file, the first is named there, and hands each event to its sender.
-    reader = next(other for other in all_hosts() if other.hook_file == host.hook_file)
-    entries: dict[str, JsonObject] = {}
-    for name, event in host.events.items():
-        warn = event is HookEvent.SESSION and bool(host({}).tell(MISSING))
-        entry = host.hook_entry(name, hook_command(reader.name, warn=warn), HOOK_SECONDS)
-        entries[name] = {"matcher": OUR_TOOLS, **entry} if event is HookEvent.QUESTION else entry
-    return entries

@@ -11,8 +11,8 @@ import zlib
 from phionyx_gate import places
 
 PROSE = (".md", ".mdx", ".rst", ".adoc")
-LAST_ROWS = 2**14
-"""Bytes at the end of a log in which its latest folder is sought."""
+LATE_RESULTS = ".inbox"
+"""The suffix of the file that is there while a job has something to tell."""
 
 
 class SuiteRun:
@@ -29,13 +29,14 @@ class SuiteRun:
 class ToolCall:
     """What one call amounts to. A plain class, since importing dataclasses would double a hook's time."""
 
-    def __init__(self, *actions: str, opaque: bool = False) -> None:
+    def __init__(
+        self, *actions: str, opaque: bool = False, read: set[str] | None = None, edited: set[str] | None = None
+    ) -> None:
         self.actions = set(actions)
         """Values of `CheckKind`."""
         self.opaque = opaque
         """It may have done anything."""
-        self.read: set[str] = set()
-        self.edited: set[str] = set()
+        self.read, self.edited = read or set(), edited or set()
         """Both hold absolute paths."""
         self.run: SuiteRun | None = None
         self.folder = ""
@@ -88,20 +89,11 @@ def append(path: str, lines: str) -> None:
 
 
 def read_calls(session_id: str) -> list[ToolCall]:
-    try:
-        with open(log_path(session_id), "rb") as log:
-            return [_call_of(line) for line in log]
-    except OSError:
-        return []
+    return list(map(_call_of, _lines(session_id)))
 
 
 def last_folder(session_id: str) -> str:
-    try:
-        with open(log_path(session_id), "rb") as log:
-            log.seek(max(0, log.seek(0, os.SEEK_END) - LAST_ROWS))
-            return next((folder for line in reversed(log.readlines()) if (folder := _call_of(line).folder)), "")
-    except OSError:
-        return ""
+    return next((call.folder for call in map(_call_of, reversed(_lines(session_id))) if call.folder), "")
 
 
 def extent(session_id: str) -> tuple[int, int]:
@@ -111,6 +103,14 @@ def extent(session_id: str) -> tuple[int, int]:
     except OSError:
         return 0, 0
     return status.st_size, status.st_mtime_ns
+
+
+def _lines(session_id: str) -> list[bytes]:
+    try:
+        with open(log_path(session_id), "rb") as log:
+            return log.readlines()
+    except OSError:
+        return []
 
 
 def _plain(value: set[str] | SuiteRun) -> object:
