@@ -8,7 +8,8 @@ import json
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
-from typing import NamedTuple
+
+from phionyx_gate.model.frozen import frozen
 
 MASK = "[masked]"
 
@@ -86,7 +87,8 @@ _ELLIPSES = ("...", "…")
 _SHORTEST_PART = 4
 
 
-class _Values(NamedTuple):
+@frozen
+class _Values:
     spellings: dict[str, str]
     """Each way in which a value may be printed, the longest first, with that value."""
     is_public: Callable[[str], bool]

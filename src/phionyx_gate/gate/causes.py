@@ -1,7 +1,6 @@
 """The edits for which a verdict stopped, and whether a tree or a commit still holds them."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from typing import NamedTuple
 
 from phionyx_gate.ledger.stops import stops_of
 from phionyx_gate.model.change import Change, Span
@@ -13,23 +12,18 @@ Content = Mapping[str, str | None]
 """The blob at each of some paths. None where there is no file."""
 Place = tuple[str, Span | None, Span | None]
 """A path, and the lines there before and after."""
-
-
-class Earlier(NamedTuple):
-    """A stop whose cause is in the tree, or was when the turn began and may only have been disguised since."""
-
-    stop: Stop
-    left: list[Edit]
-    """What the tree holds of its cause."""
+Earlier = tuple[Stop, list[Edit]]
+"""A stop, and what the tree holds of its cause."""
 
 
 def earlier_stops(repo: Repository, base: str, tree: str) -> Iterator[Earlier]:
+    """Those whose cause is in the tree, or was when the turn began and may only have been disguised since."""
     stops = stops_of(repo.root)
     paths = {edit.path for stop in stops for edit in stop.cause}
     now, before = content_of(repo, tree, paths), content_of(repo, base, paths)
     for stop in stops:
         if (left := cause_in(repo, stop, now)) or cause_in(repo, stop, before):
-            yield Earlier(stop, left)
+            yield stop, left
 
 
 def whole(path: str) -> Place:

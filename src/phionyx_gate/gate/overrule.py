@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from phionyx_gate.decide.rules.weak_evidence import weak_evidence
-from phionyx_gate.decide.verdict import RULES_VERSION
+from phionyx_gate.decide.rules.table import RULES_VERSION, weak_evidence
 from phionyx_gate.gate.context import NO_DECISION, Context
 from phionyx_gate.ledger.chain import Chain
 from phionyx_gate.ledger.overrules import overrules_of

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from phionyx_gate.decide.app import broken
-from phionyx_gate.decide.rules.app_broken import app_broken
+from phionyx_gate.decide.rules.table import app_broken
 from phionyx_gate.decide.states import FAILING, State
 from phionyx_gate.decide.tests import Test, Tests
 from phionyx_gate.gate.causes import Place, edits_at, whole

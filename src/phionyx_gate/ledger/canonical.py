@@ -7,7 +7,7 @@ from typing import Any
 
 # Python's own encoder is ten times as fast as rfc8785, and differs from it only in how it writes such numbers and
 # in how it sorts characters beyond U+FFFF. A false match, inside a string, only costs time.
-_ODD_NUMBER = re.compile(r"[:,\[]-?[0-9](?:[0-9]{15}|[0-9]*+\.0\b|[0-9.]*+e[+-])")
+_ODD_NUMBER = re.compile(r'(?:":|[,\[])-?[0-9](?:[0-9]{15}|[0-9]*+\.0\b|[0-9.]*+e[+-])')
 _ENCODER = json.JSONEncoder(sort_keys=True, separators=(",", ":"), ensure_ascii=False, allow_nan=False)
 
 
