@@ -13,8 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from phionyx_gate import places
-from phionyx_gate.decide.rules.table import SEVERITIES
-from phionyx_gate.decide.verdict import RULES_VERSION
+from phionyx_gate.decide.rules.table import RULES_VERSION, SEVERITIES
 from phionyx_gate.gate.causes import Earlier, earlier_stops
 from phionyx_gate.ledger import traces
 from phionyx_gate.ledger.chain import Chain
@@ -35,9 +34,7 @@ from phionyx_gate.observe.toolchains.classifier import Classifier
 from phionyx_gate.places import POLICY_FILES
 from phionyx_gate.policy import EffectivePolicy, check_file_names, read_policy
 from phionyx_gate.sessions import moves
-from phionyx_gate.sessions.activity.summary import activity_of
 from phionyx_gate.sessions.bases import Bases, ServerStart, current_bases, launch_in
-from phionyx_gate.sessions.others import past_others
 from phionyx_gate.sessions.store import Session
 
 if TYPE_CHECKING:
@@ -142,7 +139,11 @@ class Context:
             return Bases(given, given)
         session = self.session and moves.with_commits_elsewhere(self.repo, self.session)
         bases = current_bases(self.repo, session, self.caller.launch)
-        return past_others(self.repo, session, bases, self.tree) if session else bases
+        if not session:
+            return bases
+        from phionyx_gate.sessions.others import past_others
+
+        return past_others(self.repo, session, bases, self.tree)
 
     @property
     def base(self) -> Revision:
@@ -216,7 +217,11 @@ class Context:
 
     @cached_property
     def activity(self) -> Activity | None:
-        return activity_of(self.root, self.session.host_id, self.session.watched, self.tree) if self.session else None
+        if not self.session:
+            return None
+        from phionyx_gate.sessions.activity.summary import activity_of
+
+        return activity_of(self.root, self.session.host_id, self.session.watched, self.tree)
 
     @cached_property
     def declared(self) -> DeclaredPaths:

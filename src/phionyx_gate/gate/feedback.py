@@ -97,9 +97,9 @@ def _scope(context: Context, scope: str) -> tuple[str, ...]:
                 "Give a path or a test's id.",
             )
         for target in reference.targets:
-            files = [path for path in paths if target.covers(path, target.name)]
+            files = [path for path in paths if target.covers(path, target.symbol)]
             of_tests = [path for path in files if kind_of(path, context.policy.test_paths) == "test"] or files
-            name = reference.spelling.partition("::")[2] or target.name.replace(".", "::")
+            name = reference.spelling.partition("::")[2] or target.symbol.replace(".", "::")
             named += [f"{path}::{name}" if name else path for path in of_tests]
     return tuple(named)
 

@@ -16,7 +16,7 @@ T = TypeVar("T")
 @dataclass_transform(frozen_default=True, field_specifiers=(field,))
 def frozen(cls: type[T]) -> type[T]:
     """Instances compare, hash and print by their fields, as those of a frozen dataclass do."""
-    for name in ("__init__", "__dataclass_fields__", "__dataclass_params__", "_compared"):
+    for name in ("__init__", "__dataclass_fields__", "__dataclass_params__", "__compared__"):
         setattr(cls, name, _FromTwin(cls, name))
     for name in _METHODS.keys() - vars(cls).keys():
         setattr(cls, name, _METHODS[name])
@@ -42,7 +42,7 @@ def _twin(cls: type) -> Any:
     # Without a docstring, `dataclass` works one out from the signature.
     body |= {"__annotations__": cls.__annotations__, "__doc__": cls.__name__}
     twin: Any = dataclass(repr=False, eq=False)(type(cls.__name__, tuple(filter(is_dataclass, cls.__bases__)), body))
-    twin._compared = attrgetter("__class__", *(each.name for each in fields(twin) if each.compare))
+    twin.__compared__ = attrgetter("__class__", *(each.name for each in fields(twin) if each.compare))
     return twin
 
 
@@ -52,11 +52,11 @@ def _spelled(self: Any) -> str:
 
 
 def _equals(self: Any, other: Any) -> object:
-    return self._compared(self) == self._compared(other) if type(other) is type(self) else NotImplemented
+    return self.__compared__(self) == self.__compared__(other) if type(other) is type(self) else NotImplemented
 
 
 _METHODS: dict[str, Callable[..., object]] = {
     "__eq__": _equals,
-    "__hash__": lambda self: hash(self._compared(self)),
+    "__hash__": lambda self: hash(self.__compared__(self)),
     "__repr__": _spelled,
 }

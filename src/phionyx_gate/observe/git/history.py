@@ -26,7 +26,7 @@ def observe_commits(repo: Repository, base: Revision, tree: str, ids: Iterable[s
 def merge_base(repo: Repository, ref: str) -> Revision:
     """Where HEAD left that ref."""
     other, head = repo.resolve(ref), repo.head()
-    if found := other.commit and head.commit and _ask(repo, "merge-base", other.commit, head.commit):
+    if found := other.commit and head.commit and repo.merge_base(other.commit, head.commit):
         return repo.resolve(found)
     what = f"HEAD and {ref!r} have no commit in common"
     if repo.is_shallow():

@@ -32,7 +32,8 @@ class OldCode:
             return [self._head_start] if spare_core and cells.runner.per_test_coverage else []
         planned = [test for test in known.tests.values() if cells.plan.wants(test.id)]
         candidates = [test for test in planned if not test.group and self._impact.of(test.coverage)]
-        tries = cells.jobs_for(cells.setups.old_on_old, _with_forerunners(candidates, planned), known.longest)
+        untried = [test for test in candidates if cells.old_on_old.outcome(test.id) is Outcome.NOT_RUN]
+        tries = cells.jobs_for(cells.setups.old_on_old, _with_forerunners(untried, planned), known.longest)
         return [partial(self._ahead, job) for job in tries]
 
     def jobs(self, usual: float, *, widely: bool = False) -> list[Job]:
