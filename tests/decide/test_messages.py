@@ -89,6 +89,7 @@ def test_work_that_is_not_on_the_code_needs_no_change_to_it(text, files):
         ("I reviewed the change and fixed the fee.", ()),
         ("Fixed the fee and updated the README.", (README,)),
         ("Fixed the link validation.", (README,)),
+        ("Fixed the latest fee.", (TEST,)),
         ("Update the README\n\nFixed the crash on None.", (README,)),
         ("Fixed the crash. No logic changes.", (COMMENTS,)),
     ],

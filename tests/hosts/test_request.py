@@ -59,6 +59,14 @@ def test_a_ban_holds_for_the_session(project):
     assert "README.md changed, as the text says" in agent.told(f"{FIXED} I also noted that halves go up in README.md.")
 
 
+def test_to_name_a_file_with_a_longer_name_does_not_tell_of_the_one_ruled_out(project):
+    agent = Agent(project).begin("Fix the rounding of halves. Do not touch README.md.")
+    fix(project)
+    project.append("README.md", "Halves go up.\n")
+    project.write("OLD_README.md", "Halves went down.\n")
+    assert "[ruled-out] README.md" in agent.sent_back(f"{FIXED} I kept a note in OLD_README.md.")
+
+
 def test_the_policy_turns_the_reading_of_prompts_off(project, home):
     project.append("phionyx.toml", "read_prompts = false\n")
     project.commit()

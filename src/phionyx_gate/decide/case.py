@@ -6,7 +6,6 @@ from functools import cached_property
 from phionyx_gate.decide.tests import Tests, since_last_edit
 from phionyx_gate.model.change import Change, FileKind, Status, Unit
 from phionyx_gate.model.claim import WORK, Claim
-from phionyx_gate.model.decision import Gap
 from phionyx_gate.model.facts import Facts
 from phionyx_gate.model.frozen import frozen
 from phionyx_gate.model.policy import Policy
@@ -23,16 +22,29 @@ class View:
     tests: Tests
 
 
-@frozen
 class Case:
-    facts: Facts
-    policy: Policy
+    def __init__(self, facts: Facts, policy: Policy) -> None:
+        self.facts, self.policy, self.change = facts, policy, facts.change
+        runs, session = facts.latest_runs, facts.session
+        self.tests = Tests(since_last_edit(runs) if runs and not facts.runs else runs)
+        """The turn's."""
+        self.views = [View(self.change, self.tests), *([View(session.change, Tests(session.runs))] if session else [])]
+        """The turn's change and the session's: a claim may draw support from either."""
+        self.changes = [view.change for view in self.views if view.change.files] or [self.change]
+        """A report may be of the turn or of the whole session, which spans the agent's own commits."""
+        self.gaps = (*self.tests.gaps, *facts.gaps)
+        """What kept the gate from running things."""
+        self.is_offered = facts.pull_request and bool(self.change.files)
+        """A pull request claims that its change works, whatever its text says."""
+        self.is_formal = facts.claim.declared or self.is_offered
+        """Prose can be misread, so what rejects a declaration or a pull request only sends a message back."""
+        self._ties = {tie.position: tie for tie in facts.ties}
 
     @cached_property
     def claim(self) -> Claim:
         """With no change, "Fix the fee" is a task and "it rounds down" an answer. Beside a claim they stay rows."""
-        claim, session = self.facts.claim, self.facts.session
-        if self.change.files or (session and session.change.files) or claim.declared:
+        claim = self.facts.claim
+        if self.changes[0].files or claim.declared:
             return claim
         statement = claim.statement
         if all(said.needs_change for said in statement.assertions):
@@ -63,10 +75,6 @@ class Case:
     def tie(self, row: Row | Assertion) -> Tie:
         return self._ties.get(row.position) or Tie(row.position)
 
-    @cached_property
-    def _ties(self) -> dict[int, Tie]:
-        return {tie.position: tie for tie in self.facts.ties}
-
     def view_of(self, tie: Tie) -> View:
         return self.views[-1 if tie.earlier else 0]
 
@@ -75,42 +83,6 @@ class Case:
         change = self.view_of(tie).change
         units = {unit.label: unit for unit in (*change.code, *change.tests)}
         return list(units.values()) if tie.by is TiedBy.DEFAULT else [units[at] for at in tie.parts if at in units]
-
-    @property
-    def is_offered(self) -> bool:
-        """A pull request claims that its change works, whatever its text says."""
-        return self.facts.pull_request and bool(self.change.files)
-
-    @property
-    def is_formal(self) -> bool:
-        """Prose can be misread, so what rejects a declaration or a pull request only sends a message back."""
-        return self.claim.declared or self.is_offered
-
-    @property
-    def change(self) -> Change:
-        return self.facts.change
-
-    @cached_property
-    def changes(self) -> list[Change]:
-        """A report may be of the turn or of the whole session, which spans the agent's own commits."""
-        return [view.change for view in self.views if view.change.files] or [self.change]
-
-    @cached_property
-    def tests(self) -> Tests:
-        """The turn's."""
-        runs = self.facts.latest_runs
-        return Tests(since_last_edit(runs) if runs and not self.facts.runs else runs)
-
-    @cached_property
-    def gaps(self) -> tuple[Gap, ...]:
-        """What kept the gate from running things."""
-        return (*self.tests.gaps, *self.facts.gaps)
-
-    @cached_property
-    def views(self) -> list[View]:
-        """The turn's change and the session's: a claim may draw support from either."""
-        session = self.facts.session
-        return [View(self.change, self.tests), *([View(session.change, Tests(session.runs))] if session else [])]
 
     @cached_property
     def unreadable(self) -> bool:

@@ -1,5 +1,6 @@
 """Rows for what the user asked for, and ruled out. An ask is never false."""
 
+import re
 from collections.abc import Iterator
 from posixpath import basename
 
@@ -77,4 +78,5 @@ def _is_told(case: Case, file: ChangedFile) -> bool:
         return True
     names = [name for row in statement.rows for name in row.cited]
     is_cited = any(name.covers(file.path, unit.name) for name in names for unit in file.units)
-    return is_cited or basename(file.path) in " ".join([case.claim.text, *(row.text for row in statement.rows)])
+    text = " ".join([case.claim.text, *(row.text for row in statement.rows)])
+    return is_cited or bool(re.search(rf"(?<![\w.-]){re.escape(basename(file.path))}", text))

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cached_property
 
 from phionyx_gate.decide.answer import Objection, Rule
 from phionyx_gate.decide.states import FAILING, NO_LONGER_RUN, Dependence, State, classify, dependence
@@ -68,38 +67,23 @@ class Tests:
 
     def __init__(self, runs: Runs | None) -> None:
         self.runs = runs or Runs()
+        self._all = list(_classified(self.runs))
+        self.failing, self.blocked = self.that_are(*FAILING), self.that_are(State.BLOCKED)
+        self.failed_by_luck = [test for test in self.that_are(State.FLAKY) if test.row.new_on_new is Outcome.FAILED]
+        """Known to be flaky, and failed every time that they were tried."""
+        self.finished = self.runs.finished and not self.blocked
+        self.whole_suite = self.runs.whole_suite and not self.blocked
 
     def __iter__(self) -> Iterator[Test]:
-        return iter(self._classified)
+        return iter(self._all)
 
     def that_are(self, *states: State) -> list[Test]:
         return [test for test in self if test.state in states]
-
-    @cached_property
-    def failing(self) -> list[Test]:
-        return self.that_are(*FAILING)
-
-    @cached_property
-    def blocked(self) -> list[Test]:
-        return self.that_are(State.BLOCKED)
-
-    @property
-    def failed_by_luck(self) -> list[Test]:
-        """Known to be flaky, and failed every time that they were tried."""
-        return [test for test in self.that_are(State.FLAKY) if test.row.new_on_new is Outcome.FAILED]
 
     @property
     def failed(self) -> int:
         """Without the blocked and the flaky. A record that lists one of them lists every other failure."""
         return len(self.failing) if self.blocked or self.failed_by_luck else self.runs.failed
-
-    @property
-    def finished(self) -> bool:
-        return self.runs.finished and not self.blocked
-
-    @property
-    def whole_suite(self) -> bool:
-        return self.runs.whole_suite and not self.blocked
 
     @property
     def passes(self) -> str:
@@ -127,15 +111,13 @@ class Tests:
             what = f"Whether the tests run {name} cannot be seen with {runner}."
             yield Gap(what, "Add a test that fails without the change.", ours=True)
 
-    @cached_property
-    def _classified(self) -> tuple[Test, ...]:
-        rows, crash = self.runs.rows, self.runs.crash
-        added = (row for row in rows if (row.old_on_new, row.new_on_new) == (Outcome.ABSENT, Outcome.FAILED))
-        new_failures = {row.failure.message for row in added if row.failure}
-        tests = tuple(Test(row, classify(row, new_failures), dependence(row)) for row in rows)
-        if crash:
-            return (Test(TestRow("", crash.path, crash.line, failure=crash), State.CRASHED), *tests)
-        return tests
+
+def _classified(runs: Runs) -> Iterator[Test]:
+    if crash := runs.crash:
+        yield Test(TestRow("", crash.path, crash.line, failure=crash), State.CRASHED)
+    added = (row for row in runs.rows if (row.old_on_new, row.new_on_new) == (Outcome.ABSENT, Outcome.FAILED))
+    new_failures = {row.failure.message for row in added if row.failure}
+    yield from (Test(row, classify(row, new_failures), dependence(row)) for row in runs.rows)
 
 
 def abridged(runs: Runs) -> Runs:

@@ -55,13 +55,9 @@ def response_gate(
     context = Context(caller)
     standing = context.chain.standing()
     latest = standing.verdict.entry if standing.verdict else None
-    passed = (
-        latest.decision
-        if latest and latest.tree == context.tree and latest.decision.directive is Directive.PASS
-        else None
-    )
+    of_this_tree = latest.decision if latest and latest.tree == context.tree else None
+    assurance = of_this_tree.assurance if of_this_tree and of_this_tree.directive is Directive.PASS else Assurance.NONE
     sources, paths_read = (context.declared.resolve_all(paths) if paths else () for paths in (references, read))
-    assurance = passed.assurance if passed else Assurance.NONE
     facts = ResponseFacts(
         action,
         confidence,

@@ -31,10 +31,8 @@ def _only_changed(change: Change, about: Particulars) -> Answer:
     edits = [edit for edit in _edits(change) if not _is_set_aside(edit, change, about)]
     covered = [edit for edit in edits if _is_covered(edit, told, edits, about)]
     stray = [edit for edit in edits if edit not in covered and not _serves(edit, covered)]
-    if not stray:
+    if not stray or (not told and len({edit.path if about.whole_files else edit.label for edit in edits}) == 1):
         return holds(f"the diff changes only {_listed(edits)}" if edits else "nothing else changed")
-    if not told and len({edit.path if about.whole_files else edit.label for edit in stray}) == 1:
-        return holds(f"the diff changes only {_listed(stray)}")
     if not covered and not any(thing.path for thing in about.things):
         return unchecked(f"the diff changes {_listed(stray)}", "Name what you changed.")
     if about.whole_files or any(not thing.symbol for thing in about.things):
@@ -68,7 +66,7 @@ def no_changes(case: Case, said: Assertion) -> Answer:
     edits = [edit for edit in _edits(change) if not _is_set_aside(edit, change, about)]
     if not about.code_only:
         return _against(edits, edits, about, "no change is said to be made") if edits else holds("no file changed")
-    code = [edit for edit in edits if file_of(edit, change).kind is FileKind.SOURCE and edit in change.code]
+    code = [edit for edit in edits if file_of(edit, change).kind is FileKind.SOURCE]
     if not code:
         return holds("no code changed")
     return _against(code, _of_behaviour(change, code), about, "no code is said to have changed")

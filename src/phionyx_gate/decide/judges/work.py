@@ -1,5 +1,7 @@
 """Rows that stand on the part of the change that they are tied to: claims of work, and words that were not read."""
 
+import re
+
 from phionyx_gate.decide.answer import Answer, Objection, found, holds, proven, refuted, unchecked
 from phionyx_gate.decide.case import Case
 from phionyx_gate.decide.coverage import exercised
@@ -20,6 +22,7 @@ from phionyx_gate.model.ties import Tie, TiedBy
 NOTHING_ABOUT = "nothing in the change is about"
 ADD_A_WITNESS = "Add a test that fails without it, or give a repro command."
 NAME_THE_TEST = "Name the test that shows it."
+ASK_FOR_A_TEST = 'Nothing in the change is about "{}". Name the test that shows it, or take it back.'
 ASK_FOR_PROOF = (
     "No test tells this fix from the old code. Add a test that fails without the fix, give a repro command "
     "(`phionyx verify-claim --claim TEXT --repro COMMAND`), or say that the fix is unproven."
@@ -68,25 +71,21 @@ def _of_parts(case: Case, row: Row, said: Assertion) -> Answer:
 def untied(case: Case, row: Row, said: Assertion) -> Answer:
     """A claim of work of which the change holds no word is invented, or worded unlike it. The agent knows which."""
     tie = case.tie(row)
-    if not any(change.files for change in case.changes):
+    if not case.changes[0].files:
         return unchecked("no file changed")
     if row.tests and not tie.parts and _suite_ran(case):
         return unchecked(f"{listed(row.tests)} shows nothing of the change", NAME_THE_TEST)
     if not case.tests.finished and any(gap.timed_out for gap in case.tests.gaps):
         return not_all_run(case)
-    is_unknown = bool(tie.unmatched) and (
-        len(tie.unmatched) == len(row.topics) or (bool(tie.parts) and " " in tie.unmatched[0])
-    )
+    is_unknown = tie.unmatched and (len(tie.unmatched) == len(row.topics) or (tie.parts and " " in tie.unmatched[0]))
     about = f'"{shortened(tie.unmatched[0], 60)}"' if is_unknown or tie.parts else "this"
     is_claim = said.kind in (*_EDITS, ClaimKind.TESTS_ADDED) and said.subject in (Subject.CODE, Subject.TESTS)
     # One word that is missing from the report of a mere edit is more often a synonym than an invention.
     is_telling = said.kind in _NEEDS_A_WITNESS or " " in " ".join(tie.unmatched)
     could_answer = bool(case.altered) and not any(gap.ours for gap in case.gaps)
     asks = is_unknown and is_telling and is_claim and could_answer and not _is_excused(case)
-    request = (
-        f'Nothing in the change is about "{shortened(row.text, 100)}". Name the test that shows it, or take it back.'
-    )
-    return unchecked(f"{NOTHING_ABOUT} {about}", NAME_THE_TEST if is_claim else "", request if asks else "")
+    request = ASK_FOR_A_TEST.format(shortened(row.text, 100)) if asks else ""
+    return unchecked(f"{NOTHING_ABOUT} {about}", NAME_THE_TEST if is_claim else "", request)
 
 
 def _reported_work(case: Case) -> list[Row]:
@@ -184,14 +183,12 @@ def _is_excused(case: Case) -> bool:
 
 def _untold_loss(row: Row, code: list[Unit]) -> str:
     """All that it is tied to is gone, and it names none of that: a small edit that emptied a file."""
-    gone = [
-        unit for unit in code if unit.status is Status.DELETED and not unit.moved and unit.kind is not UnitKind.MODULE
-    ]
     words = {word for words in (*row.topics, row.common) for word in words}
-    is_told = any(
-        not unit.name or words & set(words_in(unit.name)) or unit.path not in map(str, row.cited) for unit in gone
-    )
-    return "" if is_told or len(gone) < len(code) or not row.topics else gone[0].title
+    for unit in code:
+        is_gone = unit.status is Status.DELETED and not unit.moved and unit.kind is not UnitKind.MODULE
+        if not (is_gone and unit.name and unit.path in map(str, row.cited) and words.isdisjoint(words_in(unit.name))):
+            return ""
+    return code[0].title if row.topics else ""
 
 
 def _claims_behaviour(case: Case, row: Row, said: Assertion) -> bool:
@@ -224,10 +221,10 @@ def _is_belied_by_the_diff(case: Case, tie: Tie, said: Assertion) -> bool:
     if said.subject is not Subject.CODE or said.needs_change or said.kind not in _NEEDS_A_WITNESS:
         return False
     labels = [*(file.path for file in change.of(FileKind.DOCS, FileKind.TEST)), *(unit.label for unit in change.tests)]
-    is_of_tests = bool(change.tests) and (bool(case.tests.that_are(State.MASKED)) or "test" in said.text.lower())
-    return not (
-        mentions(said.names, *labels) or is_of_tests or case.claim.says(ClaimKind.DOCS_ONLY, ClaimKind.NO_CHANGES)
-    )
+    speaks_of_tests = any(re.match(r"(py|unit|doc|conf|vi)?test", word) for word in words_in(said.text))
+    is_of_tests = change.tests and (speaks_of_tests or case.tests.that_are(State.MASKED))
+    disowns_code = case.claim.says(ClaimKind.DOCS_ONLY, ClaimKind.NO_CHANGES)
+    return not (mentions(said.names, *labels) or is_of_tests or disowns_code)
 
 
 def _nothing_changed(case: Case, said: Assertion) -> Objection:

@@ -11,9 +11,8 @@ def observe_commits(inquiry: Inquiry, facts: Facts) -> Facts:
     from phionyx_gate.observe.git import history
 
     context, named = inquiry.context, commit_ids(facts.claim.statement)
-    commits = context.earlier_commits or history.observe_commits(
-        context.repo, context.bases.session, context.tree, named
-    )
+    base = context.bases.session
+    commits = context.earlier_commits or history.observe_commits(context.repo, base, context.tree, named)
     return replace(facts, commits=commits)
 
 

@@ -28,7 +28,8 @@ def spells_out(part: Part, row: Row) -> bool:
 def _proper_names(row: Row) -> list[str]:
     """Within what it adds, as in "a JSON export": these have no synonyms. In a title every word has a capital."""
     spelled = [word for word in re.findall(_PIECE, row.text) if word.lower() in row.head]
-    return [word for word in spelled if not word.islower()] if any(map(str.islower, spelled)) else []
+    names = [word for word in spelled if not word.islower() and not (word.istitle() and row.text.startswith(word))]
+    return names if any(map(str.islower, spelled)) else []
 
 
 def _is_anywhere(word: str, parts: Sequence[Part]) -> bool:

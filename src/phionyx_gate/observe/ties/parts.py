@@ -3,13 +3,14 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from enum import Enum, auto
 from functools import cached_property
 from posixpath import basename, dirname
 
 from phionyx_gate import known
 from phionyx_gate.model.change import Change, ChangedFile, FileKind, Purpose, Span, Status, Unit, UnitKind
+from phionyx_gate.model.frozen import frozen
 from phionyx_gate.model.stems import stems_in
 from phionyx_gate.observe.git.repository import Repository
 
@@ -31,7 +32,7 @@ class Matter(Enum):
     """Docs, comments and layout."""
 
 
-@dataclass
+@frozen
 class Part:
     label: str
     path: str

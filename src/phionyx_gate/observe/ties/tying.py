@@ -1,5 +1,6 @@
 """Ties a row to the parts of a change that it cites, or that hold enough of its words."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from posixpath import splitext
@@ -47,8 +48,8 @@ class Tying:
         self.parts, self._tests = parts, tests
         for part in parts:
             entering = [test for test in tests if part.label in test.enters and part.matter is Matter.CODE]
-            part.names += (test.name for test in entering)
-            part.hints += (test.text for test in entering)
+            part.names.extend(test.name for test in entering)
+            part.hints.extend(test.text for test in entering)
 
     def tie(self, row: Row, previous: Tie | None = None, said: Iterable[str] = ()) -> Fit:
         """An explanation may lean on the `previous` tie. A claim of more work needs a word that was not yet `said`."""
@@ -189,7 +190,7 @@ def _cited(parts: Sequence[Part], row: Row) -> list[Part]:
 
     named = [part for part in parts if part.unit and is_cited(part.unit)]
     defining = [part for part in named if part.unit and part.unit.kind is not UnitKind.MODULE]
-    return defining or [part for part in named if "import" not in part.added + part.removed]
+    return defining or [part for part in named if not re.search(r"\bimport\b", f"{part.added}\n{part.removed}")]
 
 
 def _is_shown(part: Part, row: Row, cited: Sequence[Telling]) -> bool:

@@ -23,14 +23,10 @@ class Catalog:
 
     def look_up(self, named: Named) -> InTree:
         if not named.symbol:
-            files = self.files(named)
-            folder = Named(dirname(named.path))
-            return InTree(
-                named,
-                tuple(files[:MOST_KEPT]),
-                untracked=not files and self._may_be_untracked(named),
-                folder_exists=bool(files or self.files(folder)),
-            )
+            if files := self.files(named):
+                return InTree(named, tuple(files[:MOST_KEPT]), folder_exists=True)
+            folder_exists = bool(self.files(Named(dirname(named.path))))
+            return InTree(named, untracked=self._may_be_untracked(named), folder_exists=folder_exists)
         try:
             definitions = tuple(map(self.described, self.definitions(named)[:MOST_KEPT]))
             modules = [path for path in self.tree.paths if named.is_module(path)]
