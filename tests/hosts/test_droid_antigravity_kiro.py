@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import threading
 
 import pytest
 from hosts.agent import fix, skip, start_with_bug
@@ -169,6 +170,13 @@ def test_a_subagents_edits_are_not_taken_for_another_sessions(project, home, pla
 def test_only_antigravitys_first_call_of_the_model_starts_a_turn():
     calls = [adapter("antigravity")({"invocationNum": number}).event() for number in (0, 1)]
     assert calls == [HookEvent.PROMPT, None]
+
+
+def test_kiros_reply_is_waited_for(project, home, monkeypatch):
+    monkeypatch.setattr("phionyx_gate.hosts.adapters.kiro.TRANSCRIPT_WAIT", 30)
+    agent = Kiro(project, home)
+    threading.Timer(0.05, agent.note, [{"payload": {"type": "assistant", "content": "Done."}}]).start()
+    assert adapter("kiro")(agent.where("Stop")).message() == "Done."
 
 
 def test_what_kiro_said_before_a_tool_call_is_no_closing_message(project, home, monkeypatch):

@@ -62,16 +62,16 @@ def authored_since(repo: Repository, start: float) -> list[str]:
     return [f"{time} {subject}" for author, time, subject in rows if author == user and int(time) >= int(start)]
 
 
-def written_since(repo: Repository, since: str, base: Revision) -> list[str]:
+def written_since(repo: Repository, since: str) -> list[str]:
     """The commits that were made in this worktree after that mark, but for copies of others."""
-    steps = _after(_steps(repo), since, base)
+    steps = _after(_steps(repo), since)
     return [step.authored for step in steps if re.match(_MAKES, step.how) and not step.how.startswith("cherry-pick")]
 
 
-def resets_since(repo: Repository, since: str, base: Revision) -> list[tuple[str, str]]:
+def resets_since(repo: Repository, since: str) -> list[tuple[str, str]]:
     """HEAD's commit before and after each."""
     steps = _steps(repo)
-    moves = list(pairwise(steps))[max(0, len(steps) - len(_after(steps, since, base)) - 1) :]
+    moves = list(pairwise(steps))[max(0, len(steps) - len(_after(steps, since)) - 1) :]
     return [(before.commit, step.commit) for before, step in moves if step.how.startswith("reset:")]
 
 
@@ -90,11 +90,11 @@ def changed_at(repo: Repository, path: str) -> int:
     return next(place for place in (file, *file.parents) if place.is_symlink() or place.exists()).lstat().st_ctime_ns
 
 
-def follow(repo: Repository, base: Revision, since: str = "", made: Iterable[str] = ()) -> tuple[Revision, str]:
+def follow(repo: Repository, base: Revision, since: str, made: Iterable[str] = ()) -> tuple[Revision, str]:
     """The base moved by what arrived after it was taken, and a note that is empty if it did not move.
 
-    Commits made in this worktree, and those `made` in others, are the agent's and move nothing. Pass the base's `mark`
-    as `since`: without it, the user's earlier branches count as the agent's too.
+    Commits made in this worktree, and those `made` in others, are the agent's and move nothing. `since` is the base's
+    `mark`, by which the user's earlier branches are told from the agent's.
     """
     is_merging = os.path.exists(os.path.join(repo.objects.git_dir, "MERGE_HEAD"))
     if base.commit == repo.head().commit and not is_merging:
@@ -104,7 +104,7 @@ def follow(repo: Repository, base: Revision, since: str = "", made: Iterable[str
         return base, ""
     known = [f"^{base.commit}"] if base.commit else []
     steps = _steps(repo)
-    recent = _after(steps, since, base)
+    recent = _after(steps, since)
     authored = {*made, *(step.authored for step in recent if re.match(_MAKES, step.how))}
     own = _own(repo, authored, [*heads, *known]) if steps else _unpushed(repo, [*heads, *known])
     tips = _foundations(repo, heads, own)
@@ -199,9 +199,7 @@ def _mark_after(steps: list[_Move]) -> str:
     return f"{steps[-1].time}+{sum(step.time == steps[-1].time for step in steps)}" if steps else FROM_THE_START
 
 
-def _after(steps: list[_Move], since: str, base: Revision) -> list[_Move]:
-    if not since:
-        return steps[next((i + 1 for i, step in enumerate(steps) if step.commit == base.commit), 0) :]
+def _after(steps: list[_Move], since: str) -> list[_Move]:
     second, count = map(int, since.split("+"))
     first = next((i for i, step in enumerate(steps) if step.time == second), None)
     return [step for step in steps if step.time > second] if first is None else steps[first + count :]

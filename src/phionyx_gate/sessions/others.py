@@ -38,7 +38,7 @@ def _past_git(repo: Repository, session: Session, base: Revision, mark: str, tre
     changed = repo.diff(base.tree, tree)
     if not (changed and base.commit):
         return base
-    resets, moved = base_tracking.resets_since(repo, mark, base), base.tree
+    resets, moved = base_tracking.resets_since(repo, mark), base.tree
     # Every `git stash` is a reset too, so uncommitted work counts as dropped on request only if nothing else was done.
     for kept in repo.lines("merge-base", base.commit, "HEAD") if resets else ():
         if len(_held(repo, repo.diff(base.tree, kept), tree, changed)) == len(changed):
@@ -75,7 +75,7 @@ def _branches(repo: Repository, session: Session, start: str, changed: Edits) ->
     paths, shape = [edit.path for edit in changed[:MOST_PATHS]], "--format=%S%x00%ct%x00%at %s"
     wanted = ("-500", "--since=1.year", "--no-show-signature", shape, "--branches", "--remotes", f"^{start}")
     rows = [line.split("\0") for line in repo.lines("--literal-pathspecs", "log", *wanted, "--", *paths)]
-    own = {*session.made, *base_tracking.written_since(repo, session.base_mark, session.base)} if rows else set()
+    own = {*session.made, *base_tracking.written_since(repo, session.base_mark)} if rows else set()
     ours = {branch for branch, time, name in rows if name in own or int(time) > session.turn_at}
     for branch in list(dict.fromkeys(row[0] for row in rows if row[0] not in ours))[:MOST_SOURCES]:
         # One that is too large to compare must not fail the verdict.
