@@ -7,7 +7,6 @@ import json
 import os
 import stat
 import time
-from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 
@@ -27,7 +26,9 @@ ABSENT = (FileNotFoundError, NotADirectoryError)
 
 def decode(data: bytes, errors: str = "replace") -> str:
     """UTF-8, or UTF-16 after a byte-order mark. The mark is not part of the text."""
-    return data.decode("utf-16" if data.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) else "utf-8-sig", errors)
+    import webencodings
+
+    return webencodings.decode(data, "utf-8", errors)[0]
 
 
 @contextmanager
