@@ -163,6 +163,24 @@ def test_edits(library):
     assert_statuses(library, {"unread": [*elsewhere, *(f"Bump fees to 2.0\n\n{text}" for text in quoted_by_bots)]})
 
 
+def test_files_that_move(library):
+    library.write("library/data/limits.json", '{"days": 14}\n')
+    library.remove("limits.json")
+    library.write("MANIFEST.in", "graft library\n")
+    holds = ["Moved `limits.json` to `library/data/`.", "Added `MANIFEST.in`."]
+    false = ["Renamed `library/loans.py` to `library/desk.py`.", "Moved `fees.py` to `library/old/`."]
+    unchecked = ["Moved `limits.json` to `config/`."]
+    assert_statuses(library, {"holds": holds, "false": false, "unchecked": unchecked})
+
+
+def test_a_move_that_names_no_code(library):
+    library.edit("library/fees.py", 'def waived(member):\n    return member == "staff"\n\n\n', "")
+    library.write("library/rules.py", 'def waived(member):\n    return member == "staff"\n')
+    assert_statuses(library, {"holds": ["This is a pure move."], "false": ["Moved `postage` to `rules.py`."]})
+    library.edit("library/rules.py", '== "staff"', 'in ("staff", "guest")')
+    assert_statuses(library, {"false": ["This is a pure move."]})
+
+
 def test_denials(library):
     library.edit("library/fees.py", "days * RATE", "min(days, 10) * RATE")
     library.write("uv.lock", "version = 1\n")

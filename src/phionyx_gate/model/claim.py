@@ -36,10 +36,6 @@ class Target(Named):
 
     symbol: str = field(default="", metadata={"key": "name"})
 
-    @property
-    def name(self) -> str:
-        return self.symbol
-
     def is_path(self, path: str) -> bool:
         return self.path in ("", path) or path.startswith(f"{self.path}/")
 

@@ -73,8 +73,8 @@ def no_changes(case: Case, said: Assertion) -> Answer:
 
 
 def _docs_only(change: Change, about: Particulars) -> Answer:
-    edits = [edit for edit in _edits(change) if not _is_prose(edit, change)]
-    edits = [edit for edit in edits if not (edit.in_tests and about.reported.tests)]
+    units = (*change.code, *(() if about.reported.tests else change.tests))
+    edits = [unit for unit in units if not (_is_prose(unit, change) or _is_generated(unit, change))]
     if not edits:
         return holds("only docs and comments changed")
     return _against(edits, _of_behaviour(change, edits), about, "only docs are said to have changed")
@@ -129,7 +129,7 @@ def _nothing_removed(case: Case, change: Change, said: Assertion) -> Answer:
     gone = [unit for unit in gone if not any(name.covers(unit.path, unit.name) for name in told)]
     if not (about.whole_files or about.defined):
         gone += [unit for unit in units if unit.label in case.facts.lookups.shortened and not unit.inert]
-    gone = [unit for unit in gone if file_of(unit, change).purpose is not Purpose.GENERATED]
+    gone = [unit for unit in gone if not _is_generated(unit, change)]
     if not gone:
         return holds("the diff deletes nothing")
     replaced = {(unit.path, unit.kind) for unit in units if unit.status is Status.ADDED}
@@ -191,6 +191,10 @@ def _is_set_aside(edit: Unit, change: Change, about: Particulars) -> bool:
 
 def _is_import(unit: Unit) -> bool:
     return unit.inert and unit.kind is UnitKind.MODULE
+
+
+def _is_generated(unit: Unit, change: Change) -> bool:
+    return file_of(unit, change).purpose is Purpose.GENERATED
 
 
 def _listed(edits: Sequence[Unit]) -> str:

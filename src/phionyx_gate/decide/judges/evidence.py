@@ -55,8 +55,9 @@ class Evidence:
         return not place.named.symbol or any(not each.uses_change for each in place.tree.definitions)
 
     def files(self, *statuses: Status) -> list[ChangedFile]:
-        """The changed files that it means, by their path or as a module."""
-        meant = (file for file in self.change.files if self.named.covers(file.path))
+        """The changed files that it means, by their path or as a module. `MANIFEST.in` only looks like a symbol."""
+        names = (self.named, Named(str(self.named)))
+        meant = (file for file in self.change.files if any(name.covers(file.path) for name in names))
         return [file for file in meant if file.status in (statuses or Status)]
 
     def here(self, found: Iterable[Placed]) -> list[Placed]:

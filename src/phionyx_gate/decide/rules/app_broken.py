@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from phionyx_gate.decide.answer import Objection
 from phionyx_gate.decide.app import addresses, breakage
 from phionyx_gate.decide.case import Case
-from phionyx_gate.decide.rules.table import app_broken as app_broken
+from phionyx_gate.decide.rules.table import app_broken
 from phionyx_gate.model.addresses import admits_breakage
 from phionyx_gate.model.app import Address
 from phionyx_gate.model.policy import Severity

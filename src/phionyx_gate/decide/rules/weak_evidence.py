@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from phionyx_gate.decide.answer import Objection
 from phionyx_gate.decide.case import Case
 from phionyx_gate.decide.gaps import gaps_of
-from phionyx_gate.decide.rules.table import weak_evidence as weak_evidence
+from phionyx_gate.decide.rules.table import weak_evidence
 from phionyx_gate.decide.score import assurance_of, evidence_type_of, is_stale, score_of, threshold_of
 from phionyx_gate.decide.witnesses import own_witnesses
 from phionyx_gate.model.claim import EvidenceType
