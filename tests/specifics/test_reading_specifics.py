@@ -1,10 +1,14 @@
 """Which words are read as specific statements, and which only mention a name."""
 
 import pytest
+from importlib import import_module
+from pkgutil import walk_packages
+
+from phionyx_gate import claims
 from hypothesis import given
 from hypothesis import strategies as st
 
-from phionyx_gate.claims.prose.matching import compiled
+from phionyx_gate.claims.prose.matching import Grammar, Matcher
 from phionyx_gate.claims.prose.reader import read_statement
 from phionyx_gate.model.statement import ClaimKind
 
@@ -213,9 +217,32 @@ def test_other_pasted_output_says_nothing(text):
     ],
 )
 def test_patterns_match_words_as_regular_expressions_match_letters(pattern, text, ends):
-    assert [
-        end for end, _ in compiled(pattern, lambda name: None).ends([{word} for word in text.split()], 0, {})
-    ] == ends
+    matcher = Matcher([frozenset({word}) for word in text.split()], Grammar({}))
+
+    assert [end for end, _ in matcher.ends(pattern, 0, {})] == ends
+
+
+def test_every_pattern_parses_though_few_texts_reach_all_its_groups():
+    modules = [import_module(each.name) for each in walk_packages(claims.__path__, "phionyx_gate.claims.")]
+    patterns = list(patterns_in([list(vars(module).values()) for module in modules]))
+
+    assert len(patterns) > 200
+    assert all(Grammar({})[f"({pattern}) $"] for pattern in patterns)
+
+
+def patterns_in(value):
+    if isinstance(value, str):
+        yield from [value] if " | " in value and "\\" not in value and "\n" not in value else ()
+    elif isinstance(value, list | tuple):
+        for each in value:
+            yield from patterns_in(each)
+    elif isinstance(value, dict) and "__name__" not in value:
+        yield from patterns_in(list(value.values()))
+
+
+def test_an_open_bracket_is_an_error():
+    with pytest.raises(ValueError, match="left open"):
+        Grammar({})["a (b | c"]
 
 
 PIECES = sorted({word for texts in (*READ.values(), MENTIONS) for text in texts for word in text.split(" ")})

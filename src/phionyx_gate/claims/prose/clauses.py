@@ -18,7 +18,7 @@ _BEFORE_A_NOUN = (grammar.PREPOSITIONS | words("the a an its their my our your n
 _INLINE = NAMES | TOOLS | words("NUM RATIO REF URL , and tests total")
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Stretch:
     joint: str
     """What joins it to the clause before: "" at the start of a sentence, and "(" for an aside."""

@@ -48,8 +48,8 @@ _PLAIN = str.maketrans(
         "\t": "    ",
     }
 )
-_COLOUR = re.compile(r"\x1b\[[0-9;?]*+[A-Za-z]")
-_BULLET = re.compile(r"(?:[-*+•●◦]|\d{1,3}[.)]) +(?:\[([ xX~-]?)\] *)?|\[([ xX])\] +")
+_COLOUR = r"\x1b\[[0-9;?]*+[A-Za-z]"
+_BULLET = r"(?:[-*+•●◦]|\d{1,3}[.)]) +(?:\[([ xX~-]?)\] *)?|\[([ xX])\] +"
 # What is not the author's prose, and the tag that ends it. The last two are how bots quote a dependency's history.
 _HIDDEN_BY = {
     "<!--": "-->",
@@ -66,13 +66,18 @@ _COUNTING_COLUMNS = ("passed", "passing", "pass", "failed", "failing", "fail", "
 
 
 def read_blocks(text: str) -> Iterator[Block]:
-    lines = _COLOUR.sub("", normalize("NFC", text)).translate(_PLAIN).splitlines()
+    text = re.sub(_COLOUR, "", text) if "\x1b" in text else text
+    lines = normalize("NFC", text).translate(_PLAIN).splitlines()
     margin = min((_indent(line) for line in lines if line.strip()), default=0)
     return _unwrap(_blocks(list(_visible(line[margin:] for line in lines))))
 
 
 def _indent(line: str) -> int:
     return len(line) - len(line.lstrip(" "))
+
+
+def _bullet(line: str) -> re.Match[str] | None:
+    return None if line[:1].isalpha() else re.match(_BULLET, line)
 
 
 def _visible(lines: Iterable[str]) -> Iterator[str]:
@@ -94,7 +99,7 @@ def _visible(lines: Iterable[str]) -> Iterator[str]:
 
 
 def _fence(line: str) -> str:
-    bullet = _BULLET.match(line)
+    bullet = _bullet(line)
     line = line[bullet.end() :] if bullet else line
     if not line.startswith(("```", "~~~")):
         return ""
@@ -141,12 +146,13 @@ def _blocks(lines: list[str]) -> Iterator[Block | None]:
             yield Block(Form.QUOTED)
         elif _heads_table(bare, below):
             header = [cell.lower() for cell in _cells(bare)]
-            yield _table_title(header)
+            yield Block(Form.PARAGRAPH, " ".join(cell for cell in header[:2] if cell != "before") + " table:")
         elif header or bare[0] == "|":
             yield Block(Form.ITEM, _row(header, _cells(bare)))
-        elif bullet := _BULLET.match(bare):
+        elif bullet := _bullet(bare):
             listed, quoting = True, False
-            yield Block(Form.ITEM, bare[bullet.end() :], _tick(bullet), _indent(line))
+            ticked = bullet[bullet.lastindex] in ("x", "X") if bullet.lastindex else None
+            yield Block(Form.ITEM, bare[bullet.end() :], ticked, _indent(line))
         else:
             listed = listed and _indent(line) > 0
             yield _line(bare, below.strip(), _indent(line))
@@ -155,21 +161,12 @@ def _blocks(lines: list[str]) -> Iterator[Block | None]:
 def _is_set_apart(line: str, *, listed: bool, quoting: bool) -> bool:
     """A quotation, the line that runs on from one, or indented code."""
     bare = line.strip()
-    indented = _indent(line) >= 4 and not listed and not _BULLET.match(bare)
+    indented = _indent(line) >= 4 and not listed and not _bullet(bare)
     return bare[0] == ">" or indented or (quoting and bare[0].islower())
 
 
 def _heads_table(line: str, below: str) -> bool:
     return "|" in line and "-" in below and "|" in below and not below.strip("-|: ")
-
-
-def _table_title(header: list[str]) -> Block:
-    return Block(Form.PARAGRAPH, " ".join(cell for cell in header[:2] if cell != "before") + " table:")
-
-
-def _tick(bullet: re.Match[str]) -> bool | None:
-    box = bullet[1] if bullet[1] is not None else bullet[2]
-    return None if box is None else box in ("x", "X")
 
 
 def _line(line: str, below: str, depth: int) -> Block:

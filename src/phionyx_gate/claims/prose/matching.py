@@ -5,109 +5,105 @@ An atom is a whole word, `_` for any word, or the name of a part. Groups, `|`, `
 """
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
 
 Tags = frozenset[str]
 """A word and its classes, or the words that an atom takes."""
 Groups = Mapping[str, tuple[int, int]]
 Ends = Iterator[tuple[int, Groups]]
+"""Each place where a match can end, the greediest first, with its groups."""
+_Group = tuple[str, str, str]
+"""Its opening, its pattern and its quantifier."""
+_Choice = tuple[list[list[Tags | _Group]], list[Tags]]
+"""Its options and its needs. A match has a word of each need, which spares trying most patterns on most clauses."""
 
-
-class Matcher(NamedTuple):
-    ends: Callable[[Sequence[Tags], int, Groups], Ends]
-    """Given words, a place in them and the groups so far: each place where a match can end, the greediest first."""
-    needs: tuple[Tags, ...] = ()
-    """A match has a word of each of these, which spares trying most patterns on most clauses."""
-
-
-Part = Tags | Matcher
-_PIECE = re.compile(r"\(\?P<\w+>|\(\?[=!]|\{\d+,\d+\}|[\w%.-]+|\S")
+_DEEPEST = 4
+_BALANCED = r"[^()]*(?:\(" * _DEEPEST + r"[^()]*" + r"\)[^()]*)*" * _DEEPEST
+_PIECE = re.compile(rf"(?:\((\?P<\w+>|\?[=!]|)({_BALANCED})\)|([^ (|?*+{{]+|[(|]))([?*+]|\{{\S+?\}}|)")
+_SYNTAX = frozenset(" (|?*+{")
 _REPEATS = {"?": (0, 1), "*": (0, 100), "+": (1, 100)}
-_ATOMS = {
-    "_": Matcher(lambda words, at, groups: iter([(at + 1, groups)] if at < len(words) else ())),
-    "$": Matcher(lambda words, at, groups: iter([(at, groups)] if at == len(words) else ())),
-}
 
 
-def compiled(pattern: str, parts: Callable[[str], Part | None]) -> Matcher:
-    """`parts` gives what a name stands for, and None for a plain word."""
-    return _matcher(_choice(_PIECE.findall(pattern)[::-1], parts))
+class Grammar(dict[str, Tags | _Choice]):
+    """Parses each pattern once, and a group that a match can do without only when a match gets there."""
+
+    def __init__(self, parts: Mapping[str, str | Tags]) -> None:
+        self._parts = parts
+
+    def __missing__(self, pattern: str) -> Tags | _Choice:
+        part = self._parts.get(pattern, pattern)
+        if isinstance(part, str):
+            part = frozenset({part}) if _SYNTAX.isdisjoint(part) else self._parsed(part)
+        return self.setdefault(pattern, part)
+
+    def _parsed(self, pattern: str) -> Tags | _Choice:
+        steps: list[Tags | _Group] = []
+        needs: list[Tags] = []
+        options, all_needs = [steps], [needs]
+        for opening, body, word, times in _PIECE.findall(pattern):
+            group = ("?=" if word == "$" else opening, body or word, times)
+            if word == "(":
+                raise ValueError(f"Brackets are left open, or nested too deep, in: {pattern}")
+            if word == "|":
+                options.append(steps := [])
+                all_needs.append(needs := [])
+            elif word == "$" or opening == "?!" or times[:2] in ("?", "*", "{0"):
+                steps.append(group)
+            elif isinstance(part := self[body or word], tuple):
+                steps.append(group)
+                needs += part[1]
+            else:
+                steps.append(group if opening or times else part)
+                needs.append(part)
+        if len(options) > 1:
+            needs = [frozenset().union(*(min(each, key=len) for each in all_needs))] if all(all_needs) else []
+        is_an_atom = options == all_needs and max(map(len, options)) == 1
+        return needs[0] if is_an_atom else (options, [need for need in needs if "_" not in need])
 
 
-def _choice(pieces: list[str], parts: Callable[[str], Part | None]) -> Part:
-    """Takes pieces from the end of the list, through the bracket that closes the choice."""
-    options: list[list[Part]] = [[]]
-    while pieces and (piece := pieces.pop()) != ")":
-        if piece == "|":
-            options.append([])
-        elif piece in _REPEATS or piece[0] == "{":
-            least, most = _REPEATS.get(piece) or map(int, piece[1:-1].split(","))
-            options[-1].append(_repeat(_matcher(options[-1].pop()), least, most))
-        elif piece[0] == "(":
-            options[-1].append(_group(piece, _choice(pieces, parts)))
-        else:
-            options[-1].append(_ATOMS.get(piece) or parts(piece) or frozenset({piece}))
-    return _either([each[0] if len(each) == 1 else _sequence(each) for each in options])
+class Matcher:
+    """Of one run of words."""
 
+    def __init__(self, words: Sequence[Tags], grammar: Grammar) -> None:
+        self._words, self._grammar = [*(tags | {"_"} for tags in words), frozenset({"$"})], grammar
+        self.tags: Tags = frozenset().union(*self._words)
 
-def _either(options: list[Part]) -> Part:
-    words = [option for option in options if isinstance(option, frozenset)]
-    if len(words) == len(options):
-        return frozenset().union(*words)
-    matchers = [_matcher(option) for option in options]
-    if len(matchers) == 1:
-        return matchers[0]
-    rarest = [min(each.needs, key=len) for each in matchers if each.needs]
-    return Matcher(
-        lambda words, at, groups: (found for each in matchers for found in each.ends(words, at, groups)),
-        (frozenset().union(*rarest),) if len(rarest) == len(matchers) else (),
-    )
+    def may_match(self, pattern: str) -> bool:
+        part = self._grammar[pattern]
+        return not any(map(self.tags.isdisjoint, part[1] if isinstance(part, tuple) else [part]))
 
+    def ends(self, pattern: str, at: int, groups: Groups) -> Ends:
+        part = self._grammar[pattern]
+        if isinstance(part, tuple):
+            for steps in part[0]:
+                yield from self._sequence(steps, at, groups)
+        elif not part.isdisjoint(self._words[at]):
+            yield at + 1, groups
 
-def _sequence(items: list[Part]) -> Matcher:
-    first, rest = _matcher(items[0]), _sequence(items[1:]) if items[2:] else _matcher(items[1])
+    def _sequence(self, steps: list[Tags | _Group], at: int, groups: Groups) -> Ends:
+        for index, step in enumerate(steps, 1):
+            if isinstance(step, tuple):
+                for end, so_far in self._repeated(step, at, groups) if step[2] else self._once(step, at, groups):
+                    yield from self._sequence(steps[index:], end, so_far)
+                return
+            if step.isdisjoint(self._words[at]):
+                return
+            at += 1
+        yield at, groups
 
-    def ends(words: Sequence[Tags], at: int, groups: Groups) -> Ends:
-        for end, so_far in first.ends(words, at, groups):
-            yield from rest.ends(words, end, so_far)
-
-    return Matcher(ends, first.needs + rest.needs)
-
-
-def _repeat(item: Matcher, least: int, most: int) -> Matcher:
-    def ends(words: Sequence[Tags], at: int, groups: Groups) -> Ends:
+    def _repeated(self, group: _Group, at: int, groups: Groups) -> Ends:
+        least, most = _REPEATS.get(group[2]) or map(int, group[2][1:-1].split(","))
         # Each place is gone on from once, so nested repeats cost no more than the clause is long.
         rounds, reached = [{at: groups}], {at}
         while rounds[-1] and len(rounds) <= most:
-            steps = (step for start, so_far in rounds[-1].items() for step in item.ends(words, start, so_far))
+            steps = (found for start, so_far in rounds[-1].items() for found in self._once(group, start, so_far))
             rounds.append({end: so_far for end, so_far in steps if end not in reached})
             reached.update(rounds[-1])
         return (found for places in reversed(rounds[least:]) for found in places.items())
 
-    return Matcher(ends, item.needs if least else ())
-
-
-def _group(opening: str, inner: Part) -> Part:
-    if opening == "(":
-        return inner
-    matcher = _matcher(inner)
-
-    def capture(words: Sequence[Tags], at: int, groups: Groups) -> Ends:
-        return ((end, {**so_far, opening[4:-1]: (at, end)}) for end, so_far in matcher.ends(words, at, groups))
-
-    def look_ahead(words: Sequence[Tags], at: int, groups: Groups) -> Ends:
-        if any(matcher.ends(words, at, groups)) == (opening == "(?="):
-            yield at, groups
-
-    return Matcher(capture if opening.startswith("(?P") else look_ahead, () if opening == "(?!" else matcher.needs)
-
-
-def _matcher(part: Part) -> Matcher:
-    if not isinstance(part, frozenset):
-        return part
-
-    def ends(words: Sequence[Tags], at: int, groups: Groups) -> Ends:
-        return iter([(at + 1, groups)] if at < len(words) and not part.isdisjoint(words[at]) else ())
-
-    return Matcher(ends, (part,))
+    def _once(self, group: _Group, at: int, groups: Groups) -> Ends:
+        opening, pattern, _ = group
+        ends = self.ends(pattern, at, groups)
+        if opening in ("?=", "?!"):
+            return iter([(at, groups)] if any(ends) == (opening == "?=") else ())
+        return ((end, {**so_far, opening[3:-1]: (at, end)}) for end, so_far in ends) if opening else ends

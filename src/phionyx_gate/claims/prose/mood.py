@@ -28,7 +28,7 @@ class Setting(NamedTuple):
     mood: Mood = Mood.FACT
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Clause:
     block: Block
     position: int
@@ -74,11 +74,11 @@ class Clause:
 
 
 _TYPES = "fix|bugfix|hotfix|feat|feature|refactor|chore|build|ci|perf|revert|deps|docs?|style|tests?"
-_COMMIT_TYPE = rf"(?:[0-9a-f]{{7,40}} )?({_TYPES})(?:\([^()]*\))?!?: "
-_BOILERPLATE = (
-    r"(?i)\W*(?:[a-z]+(?:-[a-z]+)+: *(?:[^<>]*<[^<>]*>|\S+@\S+|https?://\S+)$|(?:co-authored|signed-off|reviewed)-by:"
-    r"|generated with claude|merge (?:pull request|branch|remote-tracking) |(?:refs?|see)\b:? *(?:#|https?:)"
-    r"|[^:]{0,60}(?<!ed): *https?://\S+$|prompts? (?:was|were):$)"
+_PREFIX = rf"(?:[0-9a-f]{{7,40}} )?({_TYPES})(?:\([^()]*\))?!?: |\[[^][]{{1,30}}\] "
+_BOILERPLATE = r"\W*(?:generated with claude|merge (?:pull request|branch|remote-tracking) |(?:refs?|see) *#)"
+_TRAILER = (
+    r"\W*(?:[a-z]+(?:-[a-z]+)+: *(?:[^<>]*<[^<>]*>|\S+@\S+|https?://\S+)$|(?:co-authored|signed-off|reviewed)-by:"
+    r"|(?:refs?|see)\b:? *(?:#|https?:)|[^:]{0,60}(?<!ed): *https?://\S+$|prompts? (?:was|were):$)"
 )
 _TITLE = "(_{1,3} (:|-))? (only|always|also)? DO (?! AUX | PASS | FAIL (LINK|because|$) | OK | : | complete) _"
 _ASIDES = (
@@ -102,23 +102,32 @@ _VOUCHED = "AUTHOR (confirmed | verified | checked) that? (?= NOUNS+ (AUX | PASS
 
 
 def read_clauses(blocks: list[Block], *, declared: bool) -> Iterator[Clause]:
-    blocks = [block for block in blocks if not re.match(_BOILERPLATE, block.text[:300])]
+    blocks = [block for block in blocks if not _is_boilerplate(block.text[:300].lower())]
     in_log, previous = declared or (bool(blocks) and _is_title(blocks[0])), None
     for block, setting in _with_settings(blocks):
-        prefix = re.match(_COMMIT_TYPE, block.text)
-        prefix_end = re.match(f"{_COMMIT_TYPE}|\\[[^][]{{1,30}}\\] |", block.text)
-        tokens = [token for token in tokenize(block.text) if prefix_end and token.start >= prefix_end.end()]
+        commit_type, start = _prefix(block.text)
+        tokens = [token for token in tokenize(block.text) if token.start >= start]
         is_listed = block.form is Form.ITEM and has(setting.words, grammar.CHANGES)
-        bare = in_log or bool(prefix or block.ticked) or is_listed
+        bare = in_log or bool(commit_type or block.ticked) or is_listed
         for sentence, is_question in sentences(tokens):
             first = True
             for piece in filter(lambda piece: piece.tokens, clauses(sentence, bare=bare)):
                 clause = _clause(piece, block, setting, previous, first=first)
-                clause.in_log, clause.commit_type = bare, prefix[1] if prefix and piece.tokens[0] in tokens[:3] else ""
+                clause.in_log, clause.commit_type = bare, commit_type if piece.tokens[0] in tokens[:3] else ""
                 is_asked = is_question and not _is_before_a_question(piece, sentence)
                 clause.mood = _mood(clause, setting, is_asked=is_asked)
                 yield clause
                 previous, first = clause, False
+
+
+def _is_boilerplate(text: str) -> bool:
+    return bool(re.match(_BOILERPLATE, text) or (":" in text and re.match(_TRAILER, text)))
+
+
+def _prefix(text: str) -> tuple[str, int]:
+    """The type of a Conventional Commit, and where that or a tag in brackets ends."""
+    found = re.match(_PREFIX, text) if ":" in text or text.startswith("[") else None
+    return (found[1] or "", found.end()) if found else ("", 0)
 
 
 def _is_title(block: Block) -> bool:
@@ -126,7 +135,7 @@ def _is_title(block: Block) -> bool:
         return False
     tokens = tokenize(re.sub(r"^\[[^][]*\] ", "", block.text))
     is_instruction = has(tokens, "you your please") or (block.text[-1:] == "." and match(tokens, "INSTRUCTION"))
-    is_subject = re.match(_COMMIT_TYPE, block.text) or re.search(r"\(#\d+\)$", block.text) or match(tokens, _TITLE)
+    is_subject = _prefix(block.text)[0] or re.search(r"\(#\d+\)$", block.text) or match(tokens, _TITLE)
     return bool(is_subject) and not is_instruction
 
 
@@ -139,7 +148,8 @@ def _with_settings(blocks: list[Block]) -> Iterator[tuple[Block, Setting]]:
             lead, parents = section if block.form is not Form.HEADING else Setting(), []
         parents = [(depth, setting) for depth, setting in parents if depth < block.depth]
         around = parents[-1][1] if parents else lead
-        own = _setting(block, around)
+        # Only what introduces other text sets its mood.
+        own = _setting(block, around) if block.form is not Form.PARAGRAPH or block.leads_in else around
         is_open = block.ticked is False or block.text.startswith(tuple(grammar.OPEN_MARKS))
         mood = Mood.ASIDE if is_open else Mood.FACT if block.ticked else around.mood
         if block.form is not Form.QUOTED:

@@ -1,9 +1,9 @@
 """Patterns over the words of a clause, and the parts that they share. The other capitals are classes of tokens."""
 
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
-from phionyx_gate.claims.prose.matching import Groups, Matcher, Part, Tags, compiled
+from phionyx_gate.claims.prose.matching import Grammar, Groups, Matcher, Tags
 from phionyx_gate.claims.prose.names import could_be_prose, named
 from phionyx_gate.claims.prose.tokens import NAMES, TOOLS, Phrase, Token
 from phionyx_gate.claims.prose.words import content, grammar, names, words, work
@@ -71,6 +71,7 @@ _PARTS: dict[str, str | Tags] = {
     "PLACE": work.OUTSIDE_PLACES,
     "INVENTORY": content.INVENTORY,
 }
+_GRAMMAR = Grammar(_PARTS)
 
 
 class Match(NamedTuple):
@@ -96,25 +97,26 @@ def search(tokens: Phrase, *patterns: str) -> Match | None:
 
 def has(tokens: Phrase, wanted: str | Tags) -> bool:
     """Whether any of the words, given as a set or with spaces between, is among the tokens."""
-    return not _tagged(tuple(tokens))[1].isdisjoint(wanted.split() if isinstance(wanted, str) else wanted)
+    return not _matcher(tuple(tokens)).tags.isdisjoint(wanted.split() if isinstance(wanted, str) else wanted)
 
 
 def _first(tokens: Phrase, patterns: tuple[str, ...], starts: range) -> Match | None:
-    tagged, all_tags = _tagged(tuple(tokens))
-    for matcher in map(_compiled, patterns):
-        if not any(map(all_tags.isdisjoint, matcher.needs)):
-            for start in starts:
-                for end, groups in matcher.ends(tagged, start, {}):
-                    return Match(tokens, start, end, groups)
+    if not tokens:
+        return None
+    matcher = _matcher(tuple(tokens))
+    for pattern in filter(matcher.may_match, patterns):
+        for start in starts:
+            for end, groups in matcher.ends(pattern, start, {}):
+                return Match(tokens, start, end, groups)
     return None
 
 
 @lru_cache(maxsize=64)
-def _tagged(tokens: tuple[Token, ...]) -> tuple[list[Tags], Tags]:
-    tagged = list(map(_tags, tokens))
-    return tagged, frozenset().union(*tagged)
+def _matcher(tokens: tuple[Token, ...]) -> Matcher:
+    return Matcher(list(map(_tags, tokens)), _GRAMMAR)
 
 
+@lru_cache(maxsize=1024)
 def _tags(token: Token) -> Tags:
     word = token.word
     if name := named(token):
@@ -123,13 +125,3 @@ def _tags(token: Token) -> Tags:
         return frozenset({word, "SYMBOL" if name.symbol else "FILE", also})
     ending = "PAST" if word.endswith("ed") else "ING" if word.endswith("ing") and len(word) > 5 else word
     return frozenset({word, "FIGURE" if word.lstrip("$v~")[:1].isdigit() else ending})
-
-
-@cache
-def _compiled(pattern: str) -> Matcher:
-    return compiled(pattern, _part)
-
-
-def _part(name: str) -> Part | None:
-    part = _PARTS.get(name)
-    return _compiled(part) if isinstance(part, str) else part

@@ -17,7 +17,7 @@ from phionyx_gate.claims.prose.rows import is_explanation, row_of
 from phionyx_gate.claims.prose.weighing import weighed
 from phionyx_gate.claims.prose.words import grammar
 from phionyx_gate.model.claim import TIED
-from phionyx_gate.model.statement import Admission, Assertion, ClaimKind, Count, Row, Shortfall, Statement, Subject
+from phionyx_gate.model.statement import Admission, Assertion, ClaimKind, Count, Disclosure, Row, Shortfall, Statement, Subject
 
 ENDS = 15_000
 """Characters that are read at the start of a long text, and at its end."""
@@ -42,26 +42,19 @@ Reading = Assertion | Count | Admission
 def read_statement(text: str, *, declared: bool = False) -> Statement:
     """What `text` reports, claims, admits and discloses. A `declared` text is known to be meant as a claim."""
     blocks = _within_reach(list(read_blocks(with_summary_as_prose(text))))
-    if language := translated.detect(blocks):
-        return weighed(translated.read(blocks, language), (), declared=declared)
-    clauses = list(read_clauses(blocks, declared=declared))
-    readings = [list(_readings(clause, clauses[clause.position + 1 : clause.position + 4])) for clause in clauses]
-    rows: list[Row] = []
-    found: list[Reading] = []
-    for group in _grouped(clauses, readings):
-        own = [reading for clause in group for reading in readings[clause.position]]
-        row, own = _row(group, own)
-        rows += [row] if row else []
-        found += (replace(reading, position=group[0].position) for reading in own)
+    language = translated.detect(blocks)
+    clauses = [] if language else list(read_clauses(blocks, declared=declared))
+    found = list(translated.read(blocks, language) if language else _rows_with_readings(clauses))
     facts = [clause for clause in clauses if clause.mood is Mood.FACT]
+    found += dict.fromkeys(told for clause in facts for told in read_disclosures(clause))
     statement = Statement(
         tuple(each for each in found if isinstance(each, Assertion)),
         tuple(each for each in found if isinstance(each, Count)),
         tuple(each for each in found if isinstance(each, Admission)),
-        tuple(dict.fromkeys(told for clause in facts for told in read_disclosures(clause))),
+        tuple(each for each in found if isinstance(each, Disclosure)),
         tuple(clause.text for clause in facts if tells_of_suppression(clause)),
         tuple(dict.fromkeys(name for clause in facts for name in _locations(clause))),
-        tuple(rows),
+        tuple(each for each in found if isinstance(each, Row)),
     )
     return weighed(statement, clauses, declared=declared)
 
@@ -111,14 +104,17 @@ def _edits(clause: Clause) -> Iterator[Assertion]:
         yield from (replace(said, descriptive=needs_change) for said in read_specifics(clause))
 
 
-def _grouped(clauses: list[Clause], readings: list[list[Reading]]) -> Iterator[list[Clause]]:
-    group: list[Clause] = []
+def _rows_with_readings(clauses: list[Clause]) -> Iterator[Row | Reading | Disclosure]:
+    readings = [list(_readings(clause, clauses[clause.position + 1 : clause.position + 4])) for clause in clauses]
+    groups: list[list[Clause]] = []
     for clause, own in zip(clauses, readings, strict=True):
-        if group and (own or not _is_part_of(group[0], clause)):
-            yield group
-            group = []
-        group.append(clause)
-    yield from [group] if group else ()
+        if own or not groups or not _is_part_of(groups[-1][0], clause):
+            groups.append([])
+        groups[-1].append(clause)
+    for group in groups:
+        position = group[0].position
+        yield from (replace(each, position=position) for each in readings[position])
+        yield from _row(group, readings[position])
 
 
 def _is_part_of(main: Clause, clause: Clause) -> bool:
@@ -139,20 +135,21 @@ def _only_cites_a_test(clause: Clause) -> bool:
     return bool(follows_work and match(clause.own, _CITATION))
 
 
-def _row(group: list[Clause], own: list[Reading]) -> tuple[Row | None, list[Reading]]:
-    """With its readings, to which one is added for the words that none of them accounts for."""
+def _row(group: list[Clause], own: list[Reading]) -> Iterator[Row | Assertion]:
+    """With one more reading for the words that none of its own accounts for."""
     said = [each for each in own if isinstance(each, Assertion)]
     fails = any(isinstance(each, Admission) and each.shortfall is Shortfall.FAILING for each in own)
     is_read = fails or any(not isinstance(each, Admission) for each in own)
     if not is_read and (own or not _may_report(group[0])):
-        return None, own
+        return
     row = row_of(group, frozenset(str(name) for each in said for name in each.about.names))
     row = replace(row, literals=()) if fails and not said else row
     is_accounted_for = fails or any(each.kind in (*TIED, ClaimKind.DEPLOYED) for each in said)
     says_more = row.topics or row.sweeping or (not is_read and (row.literals or not row.is_vague))
     if says_more and not is_accounted_for:
-        return row, [*own, Assertion(ClaimKind.UNREAD, row.text, descriptive=True)]
-    return (row if is_read else None), own
+        yield from (row, Assertion(ClaimKind.UNREAD, row.text, descriptive=True, position=row.position))
+    elif is_read:
+        yield row
 
 
 def _may_report(clause: Clause) -> bool:

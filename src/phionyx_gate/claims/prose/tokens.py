@@ -118,8 +118,8 @@ def _word_class(text: str) -> str:
         return figure
     if lower in grammar.ABBREVIATIONS or lower == "typescript" or (lower[:1].isdigit() and not _is_commit(lower)):
         return lower
-    kind = _code_class(bare)
-    return lower if _is_plain_word(bare) and kind not in TOOLS | {"SHA"} else kind
+    is_a_word = _is_plain_word(bare) and not _is_commit(lower)
+    return _tool_class(lower) or lower if is_a_word else _code_class(bare)
 
 
 def _figure_class(word: str) -> str:
@@ -149,11 +149,11 @@ def _code_class(code: str) -> str:
     if tool := _tool_class(lower):
         return tool
     name = lower.rstrip("/").rpartition("/")[2]
-    if re.match(names.RUNNER_FILES, name):
+    if "." in name and re.match(names.RUNNER_FILES, name):
         return "RUNNERFILE"
     if lower.endswith((".snap", ".golden", ".ambr")) or "golden/" in lower or "snapshots" in lower:
         return "SNAPFILE"
-    if re.fullmatch(r"(~|/tmp)/[^/]+", lower):
+    if lower.rpartition("/")[0] in ("~", "/tmp") and not lower.endswith("/"):
         return "ENVFILE"
     if lower.endswith(names.DOC_SUFFIXES) or lower.startswith(("docs/", "doc/", "readme", "changelog")):
         return "DOCFILE"

@@ -10,7 +10,7 @@ from phionyx_gate.claims.prose.rows import plain_row
 from phionyx_gate.claims.prose.tokens import TOOLS, Token, names_in, tokenize
 from phionyx_gate.claims.prose.words import grammar
 from phionyx_gate.claims.prose.words.languages import CHECKS, DEFECTS, DOCS, ENGLISH, LANGUAGES, PASSING, Phrasebook
-from phionyx_gate.model.statement import Admission, Assertion, ClaimKind, Disclosure, Row, Shortfall, Statement, Subject
+from phionyx_gate.model.statement import Admission, Assertion, ClaimKind, Disclosure, Row, Shortfall, Subject
 
 _SAMPLE = 2000
 _CLAUSE_LIMIT = 400
@@ -41,40 +41,25 @@ def _score(language: Phrasebook, sample: str, words: list[str]) -> int:
     return len(found) if len("".join(found)) > 4 or not sample.isascii() else 0
 
 
-def read(blocks: list[Block], language: Phrasebook) -> Statement:
-    found = [
-        _read_clause(text, previous, language, position)
-        for position, (text, previous) in enumerate(_stated_clauses(blocks, language))
-    ]
-    return Statement(
-        tuple(said for each in found for said in each.assertions),
-        admissions=tuple(said for each in found for said in each.admissions),
-        disclosures=tuple(said for each in found for said in each.disclosures),
-        rows=tuple(row for each in found for row in each.rows),
-    )
-
-
-def _read_clause(text: str, previous: str, language: Phrasebook, position: int) -> Statement:
-    tokens = tokenize(text)
-    names, shown = names_in(tokens), text[:200]
-    bare = _bare(text, tokens)
-    clean = _has(language.faultless, bare)
-    bare = re.sub(language.faultless, " ✅ ", bare)
-    shortfalls = _shortfalls(bare, language)
-    if shortfalls:
+def read(blocks: list[Block], language: Phrasebook) -> Iterator[Row | Assertion | Admission | Disclosure]:
+    for position, (text, previous) in enumerate(_stated_clauses(blocks, language)):
+        tokens = tokenize(text)
+        names, shown = names_in(tokens), text[:200]
         tests = test_names_among(names)
-        admitted = tuple(Admission(each, shown, names, tests=tests, position=position) for each in shortfalls)
-        return Statement(admissions=admitted, rows=(Row(position, shown),) * (Shortfall.FAILING in shortfalls))
-    subject = Subject.DOCS if _has(DOCS, text.lower()) else Subject.CODE
-    is_denied = shortfalls is not None
-    kinds = [] if is_denied else [*_work(bare, language), *_results(bare, previous, clean, language)]
-    discloses = not is_denied and _has(language.tests, bare) and _has(language.updated, bare)
-    said = [Assertion(kind, shown, subject, _names(kind, tokens), position=position) for kind in kinds]
-    return Statement(
-        tuple(said) or (Assertion(ClaimKind.UNREAD, shown, descriptive=True, position=position),),
-        disclosures=(Disclosure(shown, names=names, tests=test_names_among(names)),) if discloses else (),
-        rows=(replace(plain_row(position, shown, _content(tokens, language)), sweeping=is_denied),),
-    )
+        bare, faultless = re.subn(language.faultless, " ✅ ", _bare(text, tokens))
+        if shortfalls := _shortfalls(bare, language):
+            yield from (Admission(each, shown, names, tests=tests, position=position) for each in shortfalls)
+            yield from [Row(position, shown)] * (Shortfall.FAILING in shortfalls)
+            continue
+        subject = Subject.DOCS if _has(DOCS, text.lower()) else Subject.CODE
+        is_denied = shortfalls is not None
+        kinds = [] if is_denied else [*_work(bare, language), *_results(bare, previous, faultless > 0, language)]
+        yield from (Assertion(kind, shown, subject, _names(kind, tokens), position=position) for kind in kinds)
+        if not kinds:
+            yield Assertion(ClaimKind.UNREAD, shown, descriptive=True, position=position)
+        if not is_denied and _has(language.tests, bare) and _has(language.updated, bare):
+            yield Disclosure(shown, names=names, tests=tests)
+        yield replace(plain_row(position, shown, _content(tokens, language)), sweeping=is_denied)
 
 
 def _shortfalls(text: str, language: Phrasebook) -> list[Shortfall] | None:

@@ -108,7 +108,8 @@ _SILENCING = (
     "(silenced | suppressed | disabled | ignored | excluded | relaxed | loosened | downgraded) _*"
     " (rule | warning | strict | lint | linter | linting | LINTER | TYPER | typecheck | type)",
 )
-_RULE_ID = r"(?i:disabled|ignored|silenced|suppressed|turned off).*(\b[A-Z]{1,4}\d{3,4}\b|\bno-[a-z]+-)"
+_TURNED_OFF = ("disabled", "ignored", "silenced", "suppressed", "turned off")
+_RULE_ID = rf"(?i:{'|'.join(_TURNED_OFF)}).*" r"(\b[A-Z]{1,4}\d{3,4}\b|\bno-[a-z]+-)"
 
 
 def read_admissions(clause: Clause, later: Sequence[Clause]) -> Iterator[Admission]:
@@ -208,5 +209,5 @@ def tells_of_suppression(clause: Clause) -> bool:
     if match(clause.action, "REMOVE | replace"):
         return False
     text = " ".join(token.text for token in done)
-    names_one = re.search(_RULE_ID, text) or any(map(text.lower().count, work.SUPPRESSIONS))
-    return bool(names_one or search(done, *_SILENCING))
+    names_a_rule = any(map(text.lower().count, _TURNED_OFF)) and re.search(_RULE_ID, text)
+    return bool(names_a_rule or any(map(text.lower().count, work.SUPPRESSIONS)) or search(done, *_SILENCING))

@@ -25,8 +25,10 @@ IMPERATIVES = VERBS | words(
     explain mention describe link reset omit hide display render send log warn report retry limit treat run test prefer
     force export import track catch clear prepare reuse quote round match filter sort list start let put do copy"""
 )
-IRREGULAR = {"build": "built", "write": "wrote written", "rewrite": "rewrote rewritten", "make": "made"}
-UNINFLECTED = words("split set")
+IRREGULAR = {
+    "built": "build", "made": "make", "wrote": "write", "written": "write", "rewrote": "rewrite",
+    "rewritten": "rewrite", "split": "split", "set": "set",
+}  # fmt: skip
 OTHER_VERBS = words(
     """ran runs found took went came gave left kept saw got think know see need needs want wants look looks seem
     seems remain remains return returns takes uses works shows says said gets makes covers throws raises calls expects
@@ -90,13 +92,11 @@ SUPPRESSIONS = (
 )  # fmt: skip
 
 
-def _forms(verb: str) -> tuple[set[str], str]:
-    """Its past forms, some of which may be no words, and its third person."""
-    if verb[-1] == "y" and verb[-2] not in "aeo":
-        return {verb[:-1] + "ied"}, verb[:-1] + "ies"
-    past = {verb.removesuffix("e") + "ed", verb + verb[-1] + "ed", *IRREGULAR.get(verb, "").split()}
-    return past | (UNINFLECTED & {verb}), verb + ("es" if verb.endswith(("s", "x", "sh", "ch")) else "s")
+def _stem(verb: str) -> str:
+    return verb[:-1] + "ie" if verb[-1] == "y" and verb[-2] not in "aeo" else verb
 
 
-PAST = {form: verb for verb in VERBS for form in _forms(verb)[0]}
-PRESENT = {_forms(verb)[1]: verb for verb in VERBS}
+# Some of these are no words, which does no harm.
+PAST = {form: verb for verb in VERBS for form in (_stem(verb).removesuffix("e") + "ed", verb + verb[-1] + "ed")}
+PAST |= IRREGULAR
+PRESENT = {_stem(verb) + ("es" if verb.endswith(("s", "x", "sh", "ch")) else "s"): verb for verb in VERBS}
