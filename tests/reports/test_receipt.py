@@ -15,10 +15,10 @@ from phionyx_gate.ledger.chain import Chain
 from phionyx_gate.model.backtest import PastCommit, Trial
 from phionyx_gate.model.decision import Checked, Directive, Finding, Gap, Standing
 from phionyx_gate.model.runs import Outcome, Runs, TestRow
+from phionyx_gate.reports import receipt
 from phionyx_gate.reports.audit import audit
 from phionyx_gate.reports.backtest import Backtest
 from phionyx_gate.reports.chart import outcomes_over_time
-from phionyx_gate.reports.receipt import audit_page, backtest_page, replay_page
 from phionyx_gate.reports.replay import replay
 
 from scratch import need
@@ -66,14 +66,14 @@ def on_a_phone(page, tmp_path, *flags):
 @pytest.mark.parametrize("kind", ["replay in the light", "audit in the dark", "backtest in the light"])
 def test_hostile_text_stays_text_and_the_page_fits_a_phone(project, chain, tmp_path, kind):
     if kind.startswith("replay"):
-        seen = on_a_phone(replay_page(replay(project.root, None)), tmp_path)
+        seen = on_a_phone(receipt.page(replay(project.root, None)), tmp_path)
     elif kind.startswith("backtest"):
         commit = PastCommit("c" * 40, "p" * 40, "t" * 40, "2030-01-01", HOSTILE)
         trials = tuple(Trial(commit, record.entry, 1) for record in reversed(read(chain)[0]))
-        seen = on_a_phone(backtest_page(Backtest(project.root, trials)), tmp_path)
+        seen = on_a_phone(receipt.page(Backtest(project.root, trials)), tmp_path)
     else:
         dark = "--blink-settings=preferredColorScheme=0"
-        seen = on_a_phone(audit_page(audit(project.root, 1, claims=5)), tmp_path, dark)
+        seen = on_a_phone(receipt.page(audit(project.root, 1)), tmp_path, dark)
     assert seen["paper"] == ("rgb(16, 19, 24)" if "dark" in kind else "rgb(246, 247, 249)")
     assert seen["title"] != "taken" and (seen["strangers"], seen["overflow"], seen["dots"]) == (0, 0, 2)
     assert seen["claims"] == [HOSTILE.replace("\u202e\udce9", r"\u202e\xe9")] * 2
@@ -83,8 +83,8 @@ def test_hostile_text_stays_text_and_the_page_fits_a_phone(project, chain, tmp_p
 
 def test_a_broken_chain_leads_the_page(project, chain):
     chain.path.write_text("")
-    assert "cannot be trusted" in replay_page(replay(project.root, None))
-    assert "cut off" in audit_page(audit(project.root, 1, claims=5))
+    assert "cannot be trusted" in receipt.page(replay(project.root, None))
+    assert "cut off" in receipt.page(audit(project.root, 1))
 
 
 @pytest.mark.parametrize(
@@ -105,6 +105,6 @@ def test_outcomes_are_stacked_in_periods_that_fit_the_span(last, period, first_s
 
 def test_a_pass_without_proof_or_checklist_is_not_shown_as_verified(tmp_path):
     Chain(tmp_path, TRACE).append(verdict(score=0.15, threshold=0.6))
-    page = replay_page(replay(tmp_path, None)).partition("<body>")[2]
+    page = receipt.page(replay(tmp_path, None)).partition("<body>")[2]
     assert 'Latest claim: <a class="unchecked"' in page and "without proof" in page
     assert not re.search(r'class="[^"]*(pass|verified)|0\.15', page)

@@ -75,6 +75,6 @@ def test_a_claim_that_was_finished_later_counts_once(tmp_path):
     chain = Chain(tmp_path, TRACE)
     provisional = chain.append(verdict(gaps=(Gap("The tests are still running.", timed_out=True),)))
     chain.append(replace(verdict("reject"), completes=provisional.hash))
-    audited, report = audit(tmp_path, 1, claims=5), session_report(tmp_path, TRACE)
+    audited, report = audit(tmp_path, 1), session_report(tmp_path, TRACE)
     assert audited.tally.outcomes == report["outcomes"] == {"verified": 0, "unchecked": 0, "stopped": 1, "none": 0}
-    assert (len(audited.latest), len(report["claims"]), report["claims_omitted"]) == (1, 1, 0)
+    assert (len(audited.tally.latest), len(report["claims"]), report["claims_omitted"]) == (1, 1, 0)

@@ -10,7 +10,7 @@ from phionyx_gate.gate.overrule import find_stop, overrule
 from phionyx_gate.ledger.chain import Chain
 from phionyx_gate.ledger.handover import hand_in
 from phionyx_gate.ledger.keys import read_public_keys
-from phionyx_gate.reports.receipt import audit_page
+from phionyx_gate.reports import receipt
 from phionyx_gate.reports.team import audit_team
 from phionyx_gate.reports.team_table import team_markdown
 
@@ -133,7 +133,14 @@ def test_names_stay_text(project, week, hand):
     hand("ana", "pass", to=name)
     (week / name / "<b>.jsonl").write_text("")
     team = read(week, keys=[week])
-    page, table, shown = audit_page(team.total.audit, team), team_markdown(team), project.phionyx("audit", week)
+    page, table, shown = receipt.page(team), team_markdown(team), project.phionyx("audit", week)
     assert "&lt;img src=x&gt;" in page and "<img" not in page and "/<b>" not in page
     assert r"| \<img src=x\>\|" in table and "<b>" not in table
     assert r"|\x1b[2J\u202e" in shown.stdout and not {"\x1b", "\u202e"} & {*page, *table, *shown.stdout, *shown.stderr}
+
+
+def test_columns_line_up_after_wide_letters_and_accents(project, week, hand):
+    hand("ana", "pass", to="山田太郎")
+    hand("bo", "pass", to="zoe\u0301")
+    lines = project.phionyx("audit", week, "--key", week).stdout.splitlines()
+    assert [line[: line.index("0")] for line in lines[3:5]] == ["zoe\u0301" + " " * 14, "山田太郎" + " " * 9]

@@ -1,13 +1,13 @@
 """Which words are read as specific statements, and which only mention a name."""
 
-import pytest
 from importlib import import_module
 from pkgutil import walk_packages
 
-from phionyx_gate import claims
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from phionyx_gate import claims
 from phionyx_gate.claims.prose.matching import Grammar, Matcher
 from phionyx_gate.claims.prose.reader import read_statement
 from phionyx_gate.model.statement import ClaimKind

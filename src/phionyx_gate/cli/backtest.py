@@ -5,7 +5,8 @@ from contextlib import suppress
 
 import click
 
-from phionyx_gate.cli.output import clear_progress, format_option, json_option, print_document, print_json, watching
+from phionyx_gate.cli.formats import format_option, print_report
+from phionyx_gate.cli.output import clear_progress, json_option, watching
 from phionyx_gate.gate.backtest import DEFAULT_LAST, History
 from phionyx_gate.model.errors import GateError
 from phionyx_gate.reports.backtest import Backtest, summary_lines, trial_lines
@@ -37,12 +38,5 @@ def backtest(revisions: str | None, last: int | None, no_run: bool, form: str, a
                     clear_progress()
                 show(trial_lines(trial, len(trials), len(history.commits)), progress)
     result = Backtest(history.root, tuple(trials), len(history.commits) - len(trials))
-    if form == "json":
-        print_json(result.json())
-    elif form == "html":
-        from phionyx_gate.reports.receipt import backtest_page
-
-        print_document(backtest_page(result))
-    else:
-        show(summary_lines(result))
+    print_report(result, form, summary_lines)
     return GateError.exit_code if result.unjudged else 0

@@ -5,37 +5,23 @@ from __future__ import annotations
 import json
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, BinaryIO, TypeVar
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 import click
 
 from phionyx_gate import files
 from phionyx_gate.model.errors import GateError
 from phionyx_gate.model.phrasing import shortened
+from phionyx_gate.reports.terminal import Line, show
 from phionyx_gate.reports.text import plain
 
 if TYPE_CHECKING:
     from phionyx_gate.gate import Caller
     from phionyx_gate.model.record import Record
-    from phionyx_gate.reports.terminal import Line
-
-Command = TypeVar("Command", bound=Callable[..., Any])
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object and nothing else.")
-
-
-def format_option(*names: str) -> Callable[[Command], Command]:
-    """The first is the default."""
-    return click.option("--format", "form", type=click.Choice(names, case_sensitive=False), default=names[0])
-
-
-def print_document(document: str) -> None:
-    """In UTF-8, whatever the locale."""
-    click.echo(document.encode())
-
-
 request_option = click.option("--request", metavar="FILE", help="A file with what was asked for, such as an issue.")
 
 
@@ -47,8 +33,6 @@ def print_result(result: object, lines: Iterable[Line], as_json: bool) -> None:
     if as_json:
         print_json(result)
     else:
-        from phionyx_gate.reports.terminal import show
-
         show(lines)
 
 
@@ -65,16 +49,16 @@ def answer(result: dict[str, Any], as_json: bool) -> int:
         print_json(result)
     else:
         from phionyx_gate.reports.answer import answer_lines
-        from phionyx_gate.reports.terminal import show
 
         show(answer_lines(result))
     return Directive(result["directive"]).exit_code
 
 
 def answer_with(record: Record, as_json: bool) -> int:
-    from phionyx_gate.reports.verdict import result, result_for_people
+    from phionyx_gate.reports.brevity import MOST_FOR_PEOPLE
+    from phionyx_gate.reports.verdict import result
 
-    return answer(result(record) if as_json else result_for_people(record), as_json)
+    return answer(result(record) if as_json else result(record, most=MOST_FOR_PEOPLE), as_json)
 
 
 @contextmanager

@@ -91,10 +91,10 @@ def _with_pictures(record: Record, context: Context) -> dict[str, bytes]:
     app = record.entry.facts.app if record.entry.facts else None
     if not (app and any(address.looks_different for address in app.addresses)):
         return {}
-    from phionyx_gate.reports.receipt import replay_page
+    from phionyx_gate.reports.receipt import page
     from phionyx_gate.reports.replay import replay
 
-    return {"receipt.html": replay_page(replay(context.repo.root, record.trace_id)).encode()}
+    return {"receipt.html": page(replay(context.repo.root, record.trace_id)).encode()}
 
 
 def _why_nothing_ran(context: Context, entry: Entry) -> Gap | None:

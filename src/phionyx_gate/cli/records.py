@@ -5,7 +5,8 @@ from pathlib import Path
 
 import click
 
-from phionyx_gate.cli.output import format_option, json_option, print_document, print_error, print_json, print_result
+from phionyx_gate.cli.formats import format_option, print_report
+from phionyx_gate.cli.output import json_option, print_error, print_json, print_result
 from phionyx_gate.ledger.handover import hand_in
 from phionyx_gate.ledger.keys import Keyring, read_public_keys
 from phionyx_gate.ledger.lookup import find_chain, scan_file
@@ -13,17 +14,14 @@ from phionyx_gate.ledger.traces import DOCS, current_trace
 from phionyx_gate.model.errors import GateError
 from phionyx_gate.model.phrasing import counted
 from phionyx_gate.observe.git.repository import Repository
-from phionyx_gate.reports import terminal, timeline
+from phionyx_gate.reports import timeline
 from phionyx_gate.reports.integrity import Integrity
+from phionyx_gate.reports.terminal import show
 
 _file_argument = click.argument("file", required=False, type=click.Path(path_type=Path))
 _trace_option = click.option("--trace", metavar="ID", help="A unique prefix of a trace id or of a host's session id.")
 _key_option = click.option(
-    "--key",
-    "keys",
-    multiple=True,
-    metavar="HEX_OR_PATH",
-    help="A public key to trust too, or a folder of them.",
+    "--key", "keys", multiple=True, metavar="HEX_OR_PATH", help="A public key to trust too, or a folder of them."
 )
 
 
@@ -74,23 +72,12 @@ def audit(
         return _audit_team(paths, keys, days, form)
     if keys or form == "markdown":
         raise click.UsageError("--key and --format markdown are for chains that were handed in, so give their paths.")
-    claims = audits.LATEST_CLAIMS if form == "html" else 0
-    if everywhere:
-        result = audits.audit_all(_root_if_any(), days, claims=claims)
-    else:
-        result = audits.audit(Repository.find().root, days, claims=claims)
+    result = audits.audit_all(_root_if_any(), days) if everywhere else audits.audit(Repository.find().root, days)
     if out:
         hand_in(result.chains, out)
-    if form == "json":
-        print_json(result.json())
-    elif form == "html":
-        from phionyx_gate.reports.receipt import audit_page
-
-        print_document(audit_page(result))
-    else:
-        terminal.show(audits.audit_lines(result))
-        if out:
-            terminal.show([[(f"Copied {counted(len(result.traces), 'chain')} to {out}. Hand in that folder.", "bold")]])
+    print_report(result, form, audits.audit_lines)
+    if out and form == "terminal":
+        show([[(f"Copied {counted(len(result.traces), 'chain')} to {out}. Hand in that folder.", "bold")]])
     return _tell_break(result.broken[0].error(), form) if result.broken else 0
 
 
@@ -99,16 +86,7 @@ def _audit_team(paths: tuple[Path, ...], keys: tuple[str, ...], days: int, form:
     from phionyx_gate.reports.team_table import team_lines, team_markdown
 
     team = audit_team(paths, read_public_keys(keys), days)
-    if form == "json":
-        print_json(team.json())
-    elif form == "html":
-        from phionyx_gate.reports.receipt import audit_page
-
-        print_document(audit_page(team.total.audit, team))
-    elif form == "markdown":
-        print_document(team_markdown(team))
-    else:
-        terminal.show(team_lines(team))
+    print_report(team, form, team_lines, team_markdown)
     return _tell_break(team.error(), form)
 
 
@@ -125,6 +103,7 @@ def replay(file: Path | None, trace: str | None, keys: tuple[str, ...], form: st
     Exits 1 if a decision differs, and 2 if the chain is broken.
     """
     from phionyx_gate.reports import replay as replays
+    from phionyx_gate.reports.markdown import replay_markdown
 
     if file and trace is not None:
         raise click.UsageError("Give --trace or a file, not both.")
@@ -134,18 +113,7 @@ def replay(file: Path | None, trace: str | None, keys: tuple[str, ...], form: st
     else:
         result = replays.replay(Repository.find().root, trace, trusted, last)
     _need_records(result.integrity)
-    if form == "json":
-        print_json(result.json())
-    elif form == "html":
-        from phionyx_gate.reports.receipt import replay_page
-
-        print_document(replay_page(result))
-    elif form == "markdown":
-        from phionyx_gate.reports.markdown import replay_markdown
-
-        print_document(replay_markdown(result))
-    else:
-        terminal.show(timeline.replay_lines(result))
+    print_report(result, form, timeline.replay_lines, replay_markdown)
     return _tell_break(result.integrity.error(), form) or result.exit_code
 
 
@@ -161,16 +129,16 @@ def verify_chain(file: Path | None, trace: str | None, keys: tuple[str, ...], as
     trusted = read_public_keys(keys)
     if file:
         with scan_file(file, Keyring(trusted)) as scan:
-            integrity = Integrity.of(str(file), scan)
+            integrity = Integrity(str(file), scan)
     else:
         chain = find_chain(Repository.find().root, trace)
         with chain.scan(trusted) as scan:
-            integrity = Integrity.of(chain.trace_id, scan)
+            integrity = Integrity(chain.trace_id, scan)
     _need_records(integrity)
     if as_json:
         print_json({"name": integrity.name, **integrity.json()})
     elif not integrity.broken:
-        terminal.show(timeline.integrity_lines(integrity))
+        show(timeline.integrity_lines(integrity))
     return _tell_break(integrity.error(), "json" if as_json else "terminal")
 
 

@@ -1,9 +1,11 @@
 """Totals and catches over many traces. Chains stream by, and only their stops are held in memory."""
 
-import heapq
 import time
+from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from itertools import chain as chained
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -15,14 +17,13 @@ from phionyx_gate.ledger.lookup import chains_in
 from phionyx_gate.ledger.scan import Scan
 from phionyx_gate.model.frozen import frozen
 from phionyx_gate.model.phrasing import counted, shortened
-from phionyx_gate.model.record import Record, Totals
-from phionyx_gate.reports.catches import Catch, CatchLog, by_rule, by_sequel
+from phionyx_gate.model.record import Totals
+from phionyx_gate.reports.catches import Catch, CatchLog, Next
 from phionyx_gate.reports.integrity import Integrity
 from phionyx_gate.reports.tally import Tally
-from phionyx_gate.reports.terminal import Line, outcome_counts
-from phionyx_gate.reports.wording import rest, timestamp, usage
+from phionyx_gate.reports.terminal import Line
+from phionyx_gate.reports.wording import outcome_counts, rest, timestamp
 
-LATEST_CLAIMS = 20
 MOST_CATCHES = 10
 """In a terminal."""
 
@@ -31,20 +32,45 @@ MOST_CATCHES = 10
 class TraceAudit:
     archive: Archive
     integrity: Integrity
-    tally: Tally
-    """Of its records inside the window."""
+    claims: int
+    """Inside the window, as are the stops."""
+    stopped: int
     totals: Totals
     time: str
 
 
-@frozen
 class Audit:
-    days: int
-    folder: Path
-    tally: Tally
-    traces: tuple[TraceAudit, ...]
-    catches: tuple[Catch, ...]
-    latest: tuple[Record, ...]
+    def __init__(self, days: int, folder: Path, source: str = "", now: float | None = None) -> None:
+        self.days, self.folder = days, folder
+        self.start = max(0.0, (now or time.time()) - min(days, 10**6) * 86400)
+        self.tally = Tally()
+        self.traces: list[TraceAudit] = []
+        self._logs = [CatchLog(source)]
+
+    def add(self, trace_id: str, scan: Scan, records: Iterable[Sealed], archive: Archive) -> None:
+        """Counts those `records` of a scan that are inside the window."""
+        since, tally, last = time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(self.start)), Tally(), None
+        for last in (sealed for sealed in records if sealed.time >= since):
+            tally.add(record := last.record())
+            if record:
+                self._logs[0].add(record, archive)
+        self.tally.merge(tally)
+        integrity = Integrity(trace_id, scan)
+        if last or integrity.broken:
+            totals, when = (last.totals, last.time) if last else (Totals(), "")
+            self.traces.append(TraceAudit(archive, integrity, tally.claims, tally.outcomes["stopped"], totals, when))
+
+    def merge(self, other: "Audit") -> None:
+        """Its catches stay in a log of their own, since one person's pass does not mend another's stop."""
+        self.tally.merge(other.tally)
+        self.traces += other.traces
+        self._logs += other._logs
+
+    @cached_property
+    def catches(self) -> list[Catch]:
+        """The latest first."""
+        found = (catch for log in self._logs for catch in log.catches())
+        return sorted(found, key=attrgetter("stop.record.time", "stop.record.index"), reverse=True)
 
     @property
     def chains(self) -> list[Chain]:
@@ -65,12 +91,20 @@ class Audit:
 
     @property
     def rules(self) -> dict[str, dict[str, int]]:
-        return by_rule(self.catches)
+        """The rule that stopped the most comes first."""
+        stopped = Counter(catch.finding.rule for catch in self.catches)
+        overruled = Counter(catch.finding.rule for catch in self.catches if catch.stop.next is Next.OVERRULED)
+        return {rule: {"stopped": count, "overruled": overruled[rule]} for rule, count in stopped.most_common()}
+
+    @property
+    def by_sequel(self) -> Counter[Next]:
+        """What became of the stopped claims."""
+        return Counter({catch.stop.record.hash: catch.stop.next for catch in self.catches}.values())
 
     @property
     def sequels(self) -> str:
         """As in "3 mended, 1 left"."""
-        return ", ".join(f"{count:,} {sequel}" for sequel, count in by_sequel(self.catches).items() if count)
+        return ", ".join(f"{count:,} {sequel}" for sequel in Next if (count := self.by_sequel[sequel]))
 
     def json(self) -> dict[str, Any]:
         return {
@@ -90,64 +124,29 @@ class Audit:
         }
 
 
-def audit(root: Path, days: int, *, claims: int = 0, now: float | None = None) -> Audit:
-    """Of a broken chain, the records before the break count. `claims` is how many of the latest to keep whole."""
+def audit(root: Path, days: int, *, now: float | None = None) -> Audit:
+    """Of a broken chain, the records before the break count."""
     archives, copies = archives_of(root), root / places.TELEMETRY
-    return Auditor(days, claims, now).over(archives, copies if copies.is_dir() else archives[0].folder)
+    return _over(archives, Audit(days, copies if copies.is_dir() else archives[0].folder, now=now))
 
 
-def audit_all(root: Path | None, days: int, *, claims: int = 0) -> Audit:
+def audit_all(root: Path | None, days: int) -> Audit:
     """Of every repository that has an archive, and of the one at `root`, whose chains may be from before archives."""
     archives = dict.fromkeys([*(archives_of(root) if root else ()), *all_archives()])
-    return Auditor(days, claims).over(archives, Path(places.repositories_folder()))
+    return _over(archives, Audit(days, Path(places.repositories_folder())))
 
 
-class Auditor:
-    def __init__(self, days: int, claims: int = 0, now: float | None = None, source: str = "") -> None:
-        self._days, self._claims = days, claims
-        self._start = max(0.0, (now or time.time()) - min(days, 10**6) * 86400)
-        self._since = time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(self._start))
-        self._total, self._catches = Tally(), CatchLog(source)
-        self._traces: list[TraceAudit] = []
-        self._latest: list[tuple[str, int, str, Record]] = []
-
-    def over(self, archives: Iterable[Archive], folder: Path) -> Audit:
-        first_records = set()
-        for chain in chains_in(archives, self._start):
-            with chain.scan() as scan:
-                first = next(iter(scan), None)
-                # A project that was moved or copied brought its chains along. The one written to last counts.
-                if first and first.hash in first_records:
-                    continue
-                first_records.add(first and first.hash)
-                self.add(chain.trace_id, scan, chained([first] if first else [], scan), chain.archive)
-        return self.result(folder)
-
-    def add(self, trace_id: str, scan: Scan, records: Iterable[Sealed], archive: Archive) -> None:
-        """Counts those `records` of a scan that are inside the window."""
-        tally, last = self._count(records, archive)
-        integrity = Integrity.of(trace_id, scan)
-        self._total.merge(tally)
-        if last or integrity.broken:
-            totals, when = (last.totals, last.time) if last else (Totals(), "")
-            self._traces.append(TraceAudit(archive, integrity, tally, totals, when))
-
-    def result(self, folder: Path) -> Audit:
-        latest = [record for *_, record in sorted(self._latest)]
-        completed = {record.entry.completes for record in latest}
-        final = tuple(record for record in latest if record.hash not in completed)
-        return Audit(self._days, folder, self._total, tuple(self._traces), self._catches.catches(), final)
-
-    def _count(self, records: Iterable[Sealed], archive: Archive) -> tuple[Tally, Sealed | None]:
-        tally, last = Tally(), None
-        for last in (sealed for sealed in records if sealed.time >= self._since):
-            tally.add(record := last.record())
-            if record:
-                self._catches.add(record, archive)
-            if record and record.entry.call.is_verdict:
-                keep = heapq.heappush if len(self._latest) < self._claims else heapq.heappushpop
-                keep(self._latest, (record.time, record.index, record.hash, record))
-        return tally, last
+def _over(archives: Iterable[Archive], audit: Audit) -> Audit:
+    first_records = set()
+    for chain in chains_in(archives, audit.start):
+        with chain.scan() as scan:
+            first = next(iter(scan), None)
+            # A project that was moved or copied brought its chains along. The one written to last counts.
+            if first and first.hash in first_records:
+                continue
+            first_records.add(first and first.hash)
+            audit.add(chain.trace_id, scan, chained([first] if first else [], scan), chain.archive)
+    return audit
 
 
 def audit_lines(audit: Audit) -> Iterator[Line]:
@@ -158,7 +157,7 @@ def audit_lines(audit: Audit) -> Iterator[Line]:
     yield outcome_counts(tally.outcomes, "claim")
     if audit.catches:
         yield from catch_lines(audit)
-    yield [(usage(tally), "note")]
+    yield [(tally.usage, "note")]
     for integrity in audit.broken:
         yield [(f"{integrity.name}: {integrity.sentence}", "reject")]
     if audit.traces and not audit.broken:

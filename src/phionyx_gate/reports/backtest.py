@@ -11,8 +11,8 @@ from phionyx_gate.model.frozen import frozen
 from phionyx_gate.model.phrasing import counted, shortened
 from phionyx_gate.model.record import Record, Totals
 from phionyx_gate.reports import verdict
-from phionyx_gate.reports.terminal import Line, finding_line, outcome_counts
-from phionyx_gate.reports.wording import duration, other_gaps, rest
+from phionyx_gate.reports.terminal import Line
+from phionyx_gate.reports.wording import duration, finding_line, other_gaps, outcome_counts, rest
 
 MOST_FINDINGS = 3
 MOST_REASONS = 5

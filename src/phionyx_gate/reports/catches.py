@@ -1,18 +1,19 @@
 """What the gate stopped, and what happened next."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
+from phionyx_gate.claims.prose.words.content import EMPTY
 from phionyx_gate.ledger.archive import Archive
 from phionyx_gate.model.decision import Finding, VerdictOutcome
 from phionyx_gate.model.frozen import frozen
 from phionyx_gate.model.names import mentions
 from phionyx_gate.model.record import Entry, Record
 from phionyx_gate.model.statement import Admission, Disclosure, Shortfall, Statement
+from phionyx_gate.model.stems import stems_in
 
 
 class Next(StrEnum):
@@ -88,12 +89,12 @@ class CatchLog:
                 if self._latest_pass.get(file, record).time <= record.time:
                     self._latest_pass[file] = record
 
-    def catches(self) -> tuple[Catch, ...]:
+    def catches(self) -> Iterator[Catch]:
         for stop in self._stops:
             self._settle_from_other_traces(stop)
-        return latest_first(
-            Catch(stop, first) for stop in self._stops for first in _first_of_each_rule(stop.record.entry)
-        )
+            entry = stop.record.entry
+            first = {finding.rule: finding for finding in reversed(entry.stopping_findings)}
+            yield from (Catch(stop, first[rule]) for rule in entry.stopping_rules)
 
     def _settle_from_other_traces(self, stop: StoppedClaim) -> None:
         for archive, record in self._overrules:
@@ -103,23 +104,6 @@ class CatchLog:
             later = self._latest_pass.get((stop.archive, path))
             if stop.next is Next.LEFT and later and later.time > stop.record.time:
                 stop.next = _next(stop.record, later.entry)
-
-
-def latest_first(catches: Iterable[Catch]) -> tuple[Catch, ...]:
-    return tuple(sorted(catches, key=lambda catch: (catch.stop.record.time, catch.stop.record.index), reverse=True))
-
-
-def by_rule(catches: tuple[Catch, ...]) -> dict[str, dict[str, int]]:
-    """The rule that stopped the most comes first."""
-    stopped = Counter(catch.finding.rule for catch in catches)
-    overruled = Counter(catch.finding.rule for catch in catches if catch.stop.next is Next.OVERRULED)
-    return {rule: {"stopped": count, "overruled": overruled[rule]} for rule, count in stopped.most_common()}
-
-
-def by_sequel(catches: tuple[Catch, ...]) -> dict[str, int]:
-    """What became of the stopped claims."""
-    counts = Counter({catch.stop.record.hash: catch.stop.next for catch in catches}.values())
-    return {sequel.value: counts[sequel] for sequel in Next}
 
 
 def _next(record: Record, later: Entry) -> Next:
@@ -150,9 +134,6 @@ def _admits(stop: Entry, later: Entry) -> bool:
 
 def _topic(text: str) -> frozenset[str]:
     """Empty for "I could not fix it", which is about whatever came before."""
-    from phionyx_gate.claims.prose.words.content import EMPTY
-    from phionyx_gate.model.stems import stems_in
-
     words = re.findall(r"\w+", re.sub(r"\w+n['’]t\b", "", text.lower()))
     return stems_in(" ".join(word for word in words if word not in EMPTY))
 
@@ -162,8 +143,3 @@ def _looked_again(stop: Entry, later: Entry) -> bool:
     if (stop.ran_tests and not later.ran_tests) or (stop.failing_tests and not later.revisits(stop)):
         return False
     return later.tree != stop.tree or later.ran_tests or later.decision.outcome is VerdictOutcome.VERIFIED
-
-
-def _first_of_each_rule(entry: Entry) -> list[Finding]:
-    first = {finding.rule: finding for finding in reversed(entry.stopping_findings)}
-    return [first[rule] for rule in entry.stopping_rules]

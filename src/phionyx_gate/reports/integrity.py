@@ -2,29 +2,16 @@
 
 from typing import Any
 
-from phionyx_gate.ledger.scan import Break, Scan
+from phionyx_gate.ledger.scan import Scan
 from phionyx_gate.ledger.traces import DOCS
 from phionyx_gate.model.errors import BrokenChainError
-from phionyx_gate.model.frozen import frozen
 from phionyx_gate.model.phrasing import counted
 
 
-@frozen
 class Integrity:
-    name: str
-    count: int
-    """Of the records that hold."""
-    head: str | None
-    broken: Break | None
-    signers: tuple[str, ...]
-    anchored: bool
-    """It was held to a head kept elsewhere, so that a cut-off end would show."""
-    torn: bool
-
-    @classmethod
-    def of(cls, name: str, scan: Scan) -> "Integrity":
-        end, signers = scan.finish().end, tuple(sorted(scan.signers))
-        return cls(name, end.count, end.hash if end.count else None, scan.broken, signers, bool(scan.head), scan.torn)
+    def __init__(self, name: str, scan: Scan) -> None:
+        self.name, self._scan = name, scan.finish()
+        self.count, self.broken, self.signers = scan.end.count, scan.broken, sorted(scan.signers)
 
     @property
     def sentence(self) -> str:
@@ -37,10 +24,10 @@ class Integrity:
 
     @property
     def caveats(self) -> tuple[str, ...]:
-        unanchored = self.count > 0 and not self.anchored and not self.broken
+        unanchored = self.count > 0 and not self._scan.head and not self.broken
         return (
             *["No head is kept for it on this machine, so a cut-off end would not show."] * unanchored,
-            *["Its last line is an unfinished write, which was never answered."] * self.torn,
+            *["Its last line is an unfinished write, which was never answered."] * self._scan.torn,
         )
 
     def error(self) -> BrokenChainError | None:
@@ -56,10 +43,10 @@ class Integrity:
         error = self.error()
         return {
             "count": self.count,
-            "head_hash": self.head,
+            "head_hash": self._scan.end.hash if self.count else None,
             "valid": False if self.broken else True if self.count else None,
             "broken_at": self.broken.index if self.broken else None,
-            "signed_by": list(self.signers),
+            "signed_by": self.signers,
             **({"notes": list(self.caveats)} if self.caveats else {}),
             **({"error": error.json()} if error else {}),
         }

@@ -21,23 +21,23 @@ from phionyx_gate.reports.team_table import Team
 from phionyx_gate.reports.text import plain
 
 LONGEST_TEXT = 1000
+Report = Replay | Audit | Team | Backtest
 
 
-def replay_page(replay: Replay) -> str:
-    drift = chart.drift([step.record for step in replay.steps if step.record.entry.call.is_verdict])
-    latest = replay.latest
-    others = [step for step in reversed(replay.steps) if step is not latest]
-    return _environment().get_template("replay.html").render(replay=replay, drift=drift, latest=latest, others=others)
-
-
-def audit_page(audit: Audit, team: Team | None = None) -> str:
-    steps = [Replayed(record) for record in reversed(audit.latest)]
+def page(report: Report) -> str:
+    if isinstance(report, Backtest):
+        return _environment().get_template("backtest.html").render(backtest=report)
+    if isinstance(report, Replay):
+        drift = chart.drift([step.record for step in report.steps if step.record.entry.call.is_verdict])
+        latest = report.latest
+        others = [step for step in reversed(report.steps) if step is not latest]
+        return (
+            _environment().get_template("replay.html").render(replay=report, drift=drift, latest=latest, others=others)
+        )
+    audit, team = (report.total.audit, report) if isinstance(report, Team) else (report, None)
+    steps = [] if team else [Replayed(record) for record in reversed(audit.tally.latest)]
     template = _environment().get_template("audit.html")
     return template.render(audit=audit, team=team, chart=chart.outcomes_over_time(audit.tally.hours), steps=steps)
-
-
-def backtest_page(backtest: Backtest) -> str:
-    return _environment().get_template("backtest.html").render(backtest=backtest)
 
 
 def _matrix(entry: Entry) -> list[Test]:

@@ -1,13 +1,12 @@
 """The timeline of a trace, with its chain verified and each record decided again."""
 
 from collections import Counter, deque
-from collections.abc import Iterable, Mapping
-from dataclasses import replace
+from collections.abc import Iterable
 from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
-from phionyx_gate.decide.verdict import RULES_VERSION
+from phionyx_gate.decide.rules.table import RULES_VERSION
 from phionyx_gate.gate.again import decide_again
 from phionyx_gate.ledger.keys import Keyring
 from phionyx_gate.ledger.lookup import chains_of, find_chain, scan_file
@@ -19,6 +18,7 @@ from phionyx_gate.model.phrasing import counted
 from phionyx_gate.model.record import Entry, Record, Totals
 from phionyx_gate.reports.integrity import Integrity
 from phionyx_gate.reports.tally import Tally
+from phionyx_gate.reports.verdict import checklist
 
 SHOWN = 200
 
@@ -50,21 +50,28 @@ class Replayed:
         return f"{self.again}: now {self.now.directive} ({self.now.outcome}{score}; {rules})"
 
 
-@frozen
 class Replay:
-    trace_id: str
-    integrity: Integrity
-    steps: tuple[Replayed, ...]
-    """The latest records, after any earlier ones that differ."""
-    decided_again: Counter[Again]
-    totals: Totals
-    outcomes: Mapping[str, int]
-    unread: int = 0
-    """Records of another producer or of a later format."""
-    elsewhere: tuple[Path, ...] = ()
-    """Other worktrees in which the same trace has a chain."""
-    root: Path | None = None
-    """The worktree, unless the chain came as a file."""
+    def __init__(self, name: str, scan: Scan, last: int, root: Path | None = None) -> None:
+        self.root = root
+        """The worktree, unless the chain came as a file."""
+        self.elsewhere: list[Path] = []
+        """Other worktrees in which the same trace has a chain."""
+        self.decided_again: Counter[Again | None] = Counter()
+        latest: deque[Replayed] = deque()
+        differing: list[Replayed] = []
+        tally = Tally()
+        for record in filter(None, (sealed.record() for sealed in scan)):
+            tally.add(record)
+            latest.append(step := Replayed(record, *_decide_again(record.entry)))
+            self.decided_again[step.again] += 1
+            if len(latest) > last and (dropped := latest.popleft()).again is Again.DIFFERS and len(differing) < last:
+                differing.append(dropped)
+        self.steps = (*differing, *latest)
+        self.trace_id = latest[-1].record.trace_id if latest else name
+        self.totals = latest[-1].record.totals if latest else Totals()
+        self.integrity, self.outcomes = Integrity(name, scan), tally.outcomes
+        self.unread = self.integrity.count - tally.calls
+        """Records of another producer or of a later format."""
 
     @property
     def latest(self) -> Replayed | None:
@@ -102,7 +109,7 @@ class Replay:
             "trace_id": self.trace_id,
             "chain": self.integrity.json(),
             "decided_again": {again.name.lower(): self.decided_again[again] for again in Again},
-            "outcomes": dict(self.outcomes),
+            "outcomes": self.outcomes,
             "drift_severity": self.totals.drift_severity,
             "records": [_step_json(step) for step in self.steps],
             "omitted": self.omitted,
@@ -114,36 +121,15 @@ def replay(root: Path, trace: str | None, keys: Iterable[str] = (), last: int = 
     """`trace` is a unique prefix of a trace id or of a host's session id. None is the latest trace."""
     chain = find_chain(root, trace)
     with chain.scan(keys) as scan:
-        replayed = _replay(chain.trace_id, scan, last)
+        replayed = Replay(chain.trace_id, scan, last, chain.archive.worktree)
     others = (other.archive for other in chains_of(root) if other.trace_id == chain.trace_id)
-    elsewhere = tuple(archive.worktree for archive in others if archive != chain.archive)
-    return replace(replayed, elsewhere=elsewhere, root=chain.archive.worktree)
+    replayed.elsewhere = [archive.worktree for archive in others if archive != chain.archive]
+    return replayed
 
 
 def replay_file(path: Path, keys: Iterable[str] = (), last: int = SHOWN) -> Replay:
     with scan_file(path, Keyring(keys)) as scan:
-        return _replay(path.stem, scan, last)
-
-
-def _replay(name: str, scan: Scan, last: int) -> Replay:
-    latest: deque[Replayed] = deque()
-    differing: list[Replayed] = []
-    decided_again: Counter[Again] = Counter()
-    unread, tally = 0, Tally()
-    for sealed in scan:
-        if not (record := sealed.record()):
-            unread += 1
-            continue
-        tally.add(record)
-        latest.append(step := Replayed(record, *_decide_again(record.entry)))
-        if step.again:
-            decided_again[step.again] += 1
-        if len(latest) > last and (dropped := latest.popleft()).again is Again.DIFFERS and len(differing) < last:
-            differing.append(dropped)
-    trace_id, totals = (latest[-1].record.trace_id, latest[-1].record.totals) if latest else (name, Totals())
-    return Replay(
-        trace_id, Integrity.of(name, scan), (*differing, *latest), decided_again, totals, tally.outcomes, unread
-    )
+        return Replay(path.stem, scan, last)
 
 
 def _decide_again(entry: Entry) -> tuple[Again | None, Decision | None]:
@@ -171,7 +157,7 @@ def _step_json(step: Replayed) -> dict[str, Any]:
         "time": record.time,
         "call": entry.call.value,
         "summary": entry.summary,
-        **(_checklist_json(entry) if entry.call.is_verdict else {}),
+        **(checklist(entry) if entry.call.is_verdict else {}),
         **({"overrules": entry.overrule.record} if entry.overrule else {}),
         **({"completes": entry.completes} if entry.completes else {}),
         "directive": decision.directive.value,
@@ -190,8 +176,3 @@ def _step_json(step: Replayed) -> dict[str, Any]:
         "decided_again": step.again and step.again.value,
         **({"directive_now": step.now.directive.value} if step.now else {}),
     }
-
-
-def _checklist_json(entry: Entry) -> dict[str, Any]:
-    statements = [vars(line) for line in entry.decision.statements]
-    return {"outcome": entry.decision.outcome.value, "headline": entry.headline, "statements": statements}

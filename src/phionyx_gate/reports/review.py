@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from phionyx_gate.decide.rules.tests import moved_expectation
+from phionyx_gate.decide.rules.table import moved_expectation
 from phionyx_gate.decide.states import State
 from phionyx_gate.decide.tests import Tests
 from phionyx_gate.model.api import PublicApi

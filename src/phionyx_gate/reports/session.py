@@ -1,6 +1,5 @@
 """The report on one trace. However long that is, the report is a few hundred tokens."""
 
-from collections import deque
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -11,24 +10,20 @@ from phionyx_gate.model.record import Record, Totals
 from phionyx_gate.reports.companion import envelope_chain
 from phionyx_gate.reports.integrity import Integrity
 from phionyx_gate.reports.tally import Tally
-from phionyx_gate.reports.terminal import Line, outcome_counts
+from phionyx_gate.reports.terminal import Line
 from phionyx_gate.reports.text import plain
+from phionyx_gate.reports.wording import outcome_counts
 
-LATEST_CLAIMS = 10
+SHOWN_CLAIMS = 10
 
 
 def session_report(root: Path, trace_id: str) -> dict[str, Any]:
     tally, last = Tally(), None
-    claims: deque[Record] = deque(maxlen=LATEST_CLAIMS)
     with Chain(root, trace_id).scan() as scan:
         for last in scan:
-            tally.add(record := last.record())
-            if record and record.entry.call.is_verdict:
-                for provisional in [claim for claim in claims if claim.hash == record.entry.completes]:
-                    claims.remove(provisional)
-                claims.append(record)
-        integrity = Integrity.of(trace_id, scan)
-    totals = last.totals if last else Totals()
+            tally.add(last.record())
+        integrity = Integrity(trace_id, scan)
+    totals, claims = last.totals if last else Totals(), tally.latest[-SHOWN_CLAIMS:]
     return {
         "trace_id": trace_id,
         "total_claims": tally.claims,

@@ -1,16 +1,17 @@
 """A team's audit as one table, with what could not be counted."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
+from unicodedata import category, east_asian_width
 
 from phionyx_gate.model.errors import BrokenChainError
 from phionyx_gate.model.frozen import frozen
 from phionyx_gate.model.phrasing import counted, shortened
 from phionyx_gate.reports.audit import Audit, catch_lines
-from phionyx_gate.reports.catches import by_sequel, latest_first
-from phionyx_gate.reports.tally import Tally
+from phionyx_gate.reports.catches import Next
 from phionyx_gate.reports.terminal import Line
 from phionyx_gate.reports.text import markdown, plain
 
@@ -18,22 +19,27 @@ DOCS = "docs/rollout.md"
 
 
 @frozen
-class Row:
+class Signatory:
     name: str
     audit: Audit
-    keys: list[str]
+    keys: set[str]
     """Empty for the total."""
     is_trusted: bool = True
 
     @property
     def counts(self) -> dict[str, int]:
-        outcomes, sequels = self.audit.tally.outcomes, by_sequel(self.audit.catches)
+        outcomes, sequels = self.audit.tally.outcomes, self.audit.by_sequel
         judged = {name: outcomes[name] for name in ("verified", "unchecked", "stopped")}
-        return {**judged, "catches": len(self.audit.catches), **{name: sequels[name] for name in ("overruled", "left")}}
+        return {
+            **judged,
+            "catches": len(self.audit.catches),
+            "overruled": sequels[Next.OVERRULED],
+            "left": sequels[Next.LEFT],
+        }
 
     @property
     def signature(self) -> str:
-        keys = f"key {self.keys[0][:16]}" if len(self.keys) == 1 else counted(len(self.keys), "key")
+        keys = f"key {min(self.keys)[:16]}" if len(self.keys) == 1 else counted(len(self.keys), "key")
         return f"{'trusted' if self.is_trusted else 'NOT VOUCHED FOR'}, {keys}" if self.keys else ""
 
     @property
@@ -41,37 +47,36 @@ class Row:
         return "bold" if not self.keys else "" if self.is_trusted else "note"
 
     def json(self) -> dict[str, Any]:
-        about = {"source": self.name, "keys": self.keys, "trusted": self.is_trusted}
+        about = {"source": self.name, "keys": sorted(self.keys), "trusted": self.is_trusted}
         return {**about, "claims": self.audit.tally.claims, **self.counts, "rules": self.audit.rules}
 
 
-@frozen
+@dataclass
 class Team:
     days: int
     folder: Path
-    sources: list[Row]
-    broken: dict[Path, str]
-    forks: list[tuple[Path, Path, int]]
+    sources: list[Signatory] = field(default_factory=list)
+    broken: dict[Path, str] = field(default_factory=dict)
+    forks: list[tuple[Path, Path, int]] = field(default_factory=list)
     """Two files, and the first record in which they differ."""
-    copies: int
-    headless: int
-    unread: int
+    copies: int = 0
+    headless: int = 0
+    unread: int = 0
 
     @cached_property
-    def total(self) -> Row:
-        audits, tally = [row.audit for row in self.sources if row.is_trusted], Tally()
-        for audit in audits:
-            tally.merge(audit.tally)
-        traces = tuple(trace for audit in audits for trace in audit.traces)
-        catches = latest_first(catch for audit in audits for catch in audit.catches)
-        return Row("Total", Audit(self.days, self.folder, tally, traces, catches, ()), [])
+    def total(self) -> Signatory:
+        audit = Audit(self.days, self.folder)
+        for row in self.sources:
+            if row.is_trusted:
+                audit.merge(row.audit)
+        return Signatory("Total", audit, set())
 
     @property
-    def strangers(self) -> list[Row]:
+    def strangers(self) -> list[Signatory]:
         return [row for row in self.sources if not row.is_trusted]
 
     @property
-    def rows(self) -> list[Row]:
+    def rows(self) -> list[Signatory]:
         """What is below the total is not in it."""
         return [*(row for row in self.sources if row.is_trusted), self.total, *self.strangers]
 
@@ -119,17 +124,18 @@ class Team:
 
 
 def team_lines(team: Team) -> Iterator[Line]:
-    from rich.cells import cell_len, set_cell_size
-
     total, names = team.total.audit, [shortened(plain(row.name), 24) for row in team.rows]
-    width = max(map(cell_len, ["Source", *names]))
+    width = max(map(_columns, ["Source", *names]))
     yield [
         (f"Last {counted(team.days, 'day')}  ", "bold"),
         (f"{counted(total.tally.claims, 'claim')} under trusted keys", ""),
     ]
     yield from ([], [("  ".join(["Source".ljust(width), *map(str.title, team.total.counts), "Signature"]), "bold")])
     for name, row in zip(names, team.rows, strict=True):
-        cells = [set_cell_size(name, width), *(f"{count:>{len(column)},}" for column, count in row.counts.items())]
+        cells = [
+            name + " " * (width - _columns(name)),
+            *(f"{count:>{len(column)},}" for column, count in row.counts.items()),
+        ]
         yield [
             ("  ".join(cells), row.tone),
             (row.signature and f"  {row.signature}", "" if row.is_trusted else "reject"),
@@ -140,6 +146,11 @@ def team_lines(team: Team) -> Iterator[Line]:
     if total.catches:
         yield from [[]] * bool(team.faults or team.notes)
         yield from catch_lines(total)
+
+
+def _columns(text: str) -> int:
+    """How wide a terminal shows it. Accents and joiners take no room, and East Asian letters twice as much."""
+    return sum(1 + (east_asian_width(each) in "WF") for each in text if category(each) not in ("Mn", "Me", "Cf"))
 
 
 def team_markdown(team: Team) -> str:

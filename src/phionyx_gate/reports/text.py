@@ -2,22 +2,22 @@
 
 import re
 
-_BREAKS = re.compile("[\t\n\r\u2028\u2029]+")
-_MARKUP = re.compile(r"[\\`*\[\]<>|~#!&$]|(?<![^\W_])_|_(?![^\W_])|^[-+=]|(?:(?<=^\d)|(?<=^\d\d))[.)](?= )")
+_BREAKS = "[\t\n\r\u2028\u2029]+"
+_MARKUP = r"[\\`*\[\]<>|~#!&$]|(?<![^\W_])_|_(?![^\W_])|^[-+=]|(?:(?<=^\d)|(?<=^\d\d))[.)](?= )"
 # Hosts turn these into links and notifications whatever is escaped. A word joiner in between stops that.
-_LINKS = re.compile(r"(?<=@)(?=\w)|(?<=:)(?=//)|(?<=www)(?=\.)|(?<=#)(?=\d)", re.IGNORECASE)
+_LINKS = r"(?i)(?<=@)(?=\w)|(?<=:)(?=//)|(?<=www)(?=\.)|(?<=#)(?=\d)"
 
 
 def plain(text: str) -> str:
     """One line, with control characters, direction marks and undecodable bytes spelled out."""
     if text.isprintable():
         return text
-    return "".join(c if c.isprintable() else _spelled(c) for c in _BREAKS.sub(" ", text))
+    return "".join(c if c.isprintable() else _spelled(c) for c in re.sub(_BREAKS, " ", text))
 
 
 def markdown(text: str) -> str:
     """One line that Markdown shows as it is, in a table too."""
-    return _LINKS.sub("&#8288;", _MARKUP.sub(r"\\\g<0>", plain(text).strip()))
+    return re.sub(_LINKS, "&#8288;", re.sub(_MARKUP, r"\\\g<0>", plain(text).strip()))
 
 
 def _spelled(character: str) -> str:

@@ -5,12 +5,14 @@ from typing import TYPE_CHECKING
 
 from phionyx_gate.model.record import Entry, Record
 from phionyx_gate.reports.integrity import Integrity
-from phionyx_gate.reports.terminal import Line, finding_line, outcome_counts
+from phionyx_gate.reports.terminal import Line
 from phionyx_gate.reports.wording import (
     basis_beside_findings,
     call_name,
+    finding_line,
     grounds,
     other_gaps,
+    outcome_counts,
     outcome_of,
     rest,
     timestamp,

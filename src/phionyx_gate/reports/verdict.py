@@ -5,40 +5,31 @@ from dataclasses import asdict
 from typing import Any
 
 from phionyx_gate.decide.case import Case
-from phionyx_gate.decide.rules.phantom_path import is_unchanged
-from phionyx_gate.decide.rules.undeclared_change import changed_sources, undeclared
 from phionyx_gate.decide.states import State
 from phionyx_gate.decide.tests import Tests
 from phionyx_gate.model.change import UnitKind
 from phionyx_gate.model.claim import Claim
 from phionyx_gate.model.decision import Decision, Directive, Verdict
 from phionyx_gate.model.errors import GateError
-from phionyx_gate.model.record import Call, Record
+from phionyx_gate.model.record import Call, Entry, Record
 from phionyx_gate.model.runs import Outcome, Runs, TestRow
-from phionyx_gate.reports.brevity import MOST_FOR_PEOPLE, brief
+from phionyx_gate.reports.brevity import MOST_CHARACTERS, MOST_FOR_PEOPLE, brief
 
 Json = dict[str, Any]
 
 
-def result(record: Record) -> Json:
-    """Short enough for an agent, but for the checklist, which is whole."""
-    return _with_whole_checklist(record, result_for_agents(record))
+def result(record: Record, *, most: int = MOST_CHARACTERS) -> Json:
+    """By default short enough for an agent, but for the checklist, which is whole."""
+    whole = _whole(record)
+    short = brief(whole, most)
+    if "statements" in short:
+        short["statements"] = [brief(line, MOST_FOR_PEOPLE) for line in whole["statements"]]
+        short.get("omitted", {}).pop("statements", None)
+    return {key: value for key, value in short.items() if value or key != "omitted"}
 
 
 def result_for_agents(record: Record) -> Json:
     return brief(_whole(record))
-
-
-def result_for_people(record: Record) -> Json:
-    """A terminal has more room than an agent's context."""
-    return _with_whole_checklist(record, brief(_whole(record), MOST_FOR_PEOPLE))
-
-
-def _with_whole_checklist(record: Record, short: Json) -> Json:
-    if "statements" in short:
-        short["statements"] = [brief(asdict(line), MOST_FOR_PEOPLE) for line in record.entry.decision.statements]
-        short.get("omitted", {}).pop("statements", None)
-    return {key: value for key, value in short.items() if value or key != "omitted"}
 
 
 def _whole(record: Record) -> Json:
@@ -63,6 +54,11 @@ def outcome(decision: Decision) -> Json:
         "findings": [asdict(finding) for finding in decision.findings],
         "gaps": [f"{gap.what} {gap.fix}".strip() for gap in decision.gaps],
     }
+
+
+def checklist(entry: Entry) -> Json:
+    statements = [asdict(line) for line in entry.decision.statements]
+    return {"outcome": entry.decision.outcome.value, "headline": entry.headline, "statements": statements}
 
 
 def receipt(record: Record) -> Json:
@@ -110,9 +106,7 @@ def _verdict(record: Record) -> Json:
     facts = case.facts
     units = [*case.change.code, *case.change.tests]
     keys = {
-        "outcome": decision.outcome.value,
-        "headline": decision.headline,
-        "statements": [asdict(line) for line in decision.statements],
+        **checklist(record.entry),
         "changed": list(
             dict.fromkeys([*(unit.label for unit in units), *(f.path for f in case.change.files if not f.units)])
         ),
@@ -144,6 +138,8 @@ def _declared_coverage(claim: Claim) -> float:
 
 
 def _paths(record: Record) -> Json:
+    from phionyx_gate.decide.rules.declaration import changed_sources, is_unchanged, undeclared
+
     decision, case = record.entry.decision, _case(record)
     sources, missed = changed_sources(case), undeclared(case)
     declared = case.claim.affected

@@ -7,7 +7,7 @@ from phionyx_gate.model.decision import Checked, Decision, Directive, Finding, G
 from phionyx_gate.model.phrasing import counted
 from phionyx_gate.model.record import Call, Entry, short_id
 from phionyx_gate.model.runs import Runs
-from phionyx_gate.reports.tally import Tally
+from phionyx_gate.reports.terminal import Line
 
 OUTCOME_LABELS = {
     "verified": "verified",
@@ -126,11 +126,15 @@ def test_counts(runs: Runs) -> str:
     return ", ".join([f"{counted(runs.passed, 'test')} passed", *others, *["unfinished"] * (not runs.finished)])
 
 
-def usage(tally: Tally) -> str:
-    """The directives, evidence and drift behind a tally's outcomes."""
-    directives = ", ".join(f"{count:,} {directive}" for directive, count in tally.by_directive.items())
-    evidence = ", ".join(f"{count:,} {kind}" for kind, count in (+tally.evidence_types).most_common())
-    return f"Directives: {directives}. {evidence and f'Evidence: {evidence}. '}Drift events: {tally.drift_events:,}."
+def finding_line(finding: Finding) -> Line:
+    tone = finding.directive if finding.directive.exit_code else "note"
+    return [(finding.rule, tone), (f" {place_of(finding)}".rstrip() + f": {finding.message}", "")]
+
+
+def outcome_counts(outcomes: Mapping[str, int], noun: str) -> Line:
+    shown = worth_showing(outcomes).items()
+    counts = [(f"  {count:,} {OUTCOME_LABELS[name]}", name if count else "note") for name, count in shown]
+    return [(f"{counted(sum(outcomes.values()), noun)}:", ""), *counts]
 
 
 def rest(items: Sequence[object], shown: int) -> list[str]:

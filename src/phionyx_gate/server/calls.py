@@ -3,8 +3,10 @@
 import json
 import os
 import threading
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import replace
+from functools import partial
+from inspect import signature
 from itertools import count
 from typing import Any
 
@@ -16,7 +18,7 @@ from phionyx_gate import known
 from phionyx_gate.gate import Caller
 from phionyx_gate.gate.context import Pace
 from phionyx_gate.model.errors import unexpected
-from phionyx_gate.reports.verdict import error_result
+from phionyx_gate.reports.verdict import Json, error_result
 
 HEARTBEAT = 2.0
 """Seconds between notes of progress, which keep a host from giving up on a long run."""
@@ -25,12 +27,23 @@ CALL_SECONDS = 45
 PATIENT_CLIENTS = [host.patient_client for host in known.HOSTS if host.patient_client]
 
 
-async def call(context: Context[Any, Any], server: Caller, work: Callable[[Caller], dict[str, Any]]) -> CallToolResult:
+def served(tool: Callable[..., Json], server: Caller) -> Callable[..., Awaitable[CallToolResult]]:
+    """The tool as the SDK wants it. Clients are shown its parameters, but for the first, which is the caller."""
+
+    async def answer(call: Context[Any, Any], **arguments: object) -> CallToolResult:
+        return await _run(call, server, partial(tool, **arguments))
+
+    answer.__name__ = tool.__name__
+    vars(answer)["__signature__"] = signature(partial(tool, server)).replace(return_annotation=CallToolResult)
+    return answer
+
+
+async def _run(context: Context[Any, Any], server: Caller, work: Callable[[Caller], Json]) -> CallToolResult:
     steps, cancelled = ["the gate"], threading.Event()
     caller = replace(server, session_id=_session_id(context), progress=steps.append, cancelled=cancelled)
     caller = replace(caller, pace=Pace.CALL, seconds=None if _client(context) in PATIENT_CLIENTS else CALL_SECONDS)
 
-    def attempt() -> tuple[dict[str, Any], bool]:
+    def attempt() -> tuple[Json, bool]:
         try:
             return work(caller), False
         except Exception as failure:

@@ -32,11 +32,11 @@ class Grammar(dict[str, Tags | _Choice]):
 
     def __missing__(self, pattern: str) -> Tags | _Choice:
         part = self._parts.get(pattern, pattern)
-        if isinstance(part, str):
-            part = frozenset({part}) if _SYNTAX.isdisjoint(part) else self._parsed(part)
-        return self.setdefault(pattern, part)
+        return self.setdefault(pattern, self._parsed(part) if isinstance(part, str) else part)
 
     def _parsed(self, pattern: str) -> Tags | _Choice:
+        if _SYNTAX.isdisjoint(pattern):
+            return frozenset({pattern})
         steps: list[Tags | _Group] = []
         needs: list[Tags] = []
         options, all_needs = [steps], [needs]

@@ -17,7 +17,17 @@ from phionyx_gate.claims.prose.rows import is_explanation, row_of
 from phionyx_gate.claims.prose.weighing import weighed
 from phionyx_gate.claims.prose.words import grammar
 from phionyx_gate.model.claim import TIED
-from phionyx_gate.model.statement import Admission, Assertion, ClaimKind, Count, Disclosure, Row, Shortfall, Statement, Subject
+from phionyx_gate.model.statement import (
+    Admission,
+    Assertion,
+    ClaimKind,
+    Count,
+    Disclosure,
+    Row,
+    Shortfall,
+    Statement,
+    Subject,
+)
 
 ENDS = 15_000
 """Characters that are read at the start of a long text, and at its end."""
