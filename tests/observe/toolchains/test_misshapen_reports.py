@@ -47,7 +47,7 @@ def test_a_python_report_that_is_nested_too_deeply_is_a_crash(tmp_path):
 def test_a_misshapen_javascript_report_is_not_whole(folder, odd):
     def ended(**fields):
         record = {"kind": "test", "file": "a.js", "state": "failed", "titles": ["a"], "line": 1, **fields}
-        return javascript.read_report(folder, [record, {"kind": "end"}]).ended
+        return javascript.read_report(folder, [record, {"kind": "end"}]).ending is Ending.COMPLETE
 
     assert ended() and not ended(**odd)
 

@@ -7,7 +7,7 @@ from phionyx_gate.model.policy import Policy
 from phionyx_gate.model.statement import CheckKind
 from phionyx_gate.observe.git.repository import Repository
 from phionyx_gate.observe.source.tree import Tree
-from phionyx_gate.observe.toolchains.table import all_toolchains
+from phionyx_gate.observe.toolchains.table import toolchains_in
 from phionyx_gate.observe.toolchains.toolchain import Check
 
 _ACTIONS = {
@@ -20,7 +20,7 @@ _ACTIONS = {
 def configured_checks(repo: Repository, tree: str, policy: Policy) -> list[Check]:
     named = [Check(name, _action(name) or _action(command), command) for name, command in policy.checks.items()]
     files = Tree(repo, tree)
-    found = (check for toolchain in all_toolchains() for check in toolchain.checks(files))
+    found = (check for toolchain in toolchains_in(files) for check in toolchain.checks(files))
     return named + [check for check in found if not any(_replaces(own, check) for own in named)]
 
 

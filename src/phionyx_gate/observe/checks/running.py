@@ -9,8 +9,7 @@ from phionyx_gate.model.frozen import frozen
 from phionyx_gate.model.runs import Failure
 from phionyx_gate.observe.sandbox.workspace import Exit, Workspace
 from phionyx_gate.observe.toolchains.fingerprint import fingerprint, shorten
-from phionyx_gate.observe.toolchains.folder import Folder
-from phionyx_gate.observe.toolchains.job import could_not_start
+from phionyx_gate.observe.toolchains.folder import Folder, could_not_start
 from phionyx_gate.observe.toolchains.refusals import refusals_in
 from phionyx_gate.observe.toolchains.table import all_toolchains, shell_command
 from phionyx_gate.observe.toolchains.toolchain import Check

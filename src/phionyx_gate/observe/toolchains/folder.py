@@ -22,15 +22,21 @@ KEPT_OUTPUT = 50_000
 _TAIL = 20_000
 _LONGEST_LINE = 2000
 _INSTALLED = {name for toolchain in known.TOOLCHAINS for name in toolchain.packages}
-_DIAGNOSTIC = re.compile(
+_DIAGNOSTIC = (
     r"\s*(?:\[\w+\] |vet: )?(?P<path>[^\s:(][^:(]*)"
     r"(?::(?P<line>\d+)(?::\d+){0,3}:?|\((?P<in_round>\d+)[,:]\d+\):|:\[(?P<in_square>\d+),\d+\])"
     r" +(?:- )?(?P<message>\S.*)"
 )
-_ARROW = re.compile(r"\s*(?:--> |[,╭][-─]\[)(?P<path>.+?):(?P<line>\d+):\d+\]?")
-_UNDER_FILE = re.compile(r"\s*(?P<line>\d+):\d+\s+(?P<message>\S.*)")
-_MENTION = re.compile(r"""(?<![^\s('"`])((?:file://)?[^\s:('"`]+\.\w+)(?::|", line )(\d+)""")
-_NAME_ERROR = re.compile(r"(?i)cannot find|cannot be applied|unresolved reference|undefined|undeclared|has no exported")
+_ARROW = r"\s*(?:--> |[,╭][-─]\[)(?P<path>.+?):(?P<line>\d+):\d+\]?"
+_UNDER_FILE = r"\s*(?P<line>\d+):\d+\s+(?P<message>\S.*)"
+_MENTION = r"""(?<![^\s('"`])((?:file://)?[^\s:('"`]+\.\w+)(?::|", line )(\d+)"""
+_NAME_ERROR = r"(?i)cannot find|cannot be applied|unresolved reference|undefined|undeclared|has no exported"
+_NOT_FOUND = r"(?m)python[\d.]*: No module named |^make\S*: \*\*\* .* Error 127$"
+
+
+def could_not_start(done: Exit) -> bool:
+    """A program that the command needs is not installed."""
+    return done.code in (126, 127) or bool(done.code and re.search(_NOT_FOUND, done.output[-2000:]))
 
 
 @frozen
@@ -90,7 +96,7 @@ class Folder:
         # The root may hold spaces and brackets, at which a path in a trace is taken to end.
         root = f"{self.workspace.root}/"
         for line in uncoloured(trace).replace(root, "/\0/").split("\n"):
-            for printed, number in _MENTION.findall(line[:_LONGEST_LINE]):
+            for printed, number in re.findall(_MENTION, line[:_LONGEST_LINE]):
                 if path := self.source_file(printed.replace("/\0/", root)):
                     return path, int(number)
         return None
@@ -100,11 +106,11 @@ class Folder:
         heading = ""
         for whole in uncoloured(output).split("\n"):
             line = whole[:_LONGEST_LINE].rstrip()
-            if found := _ARROW.fullmatch(line):
+            if found := re.fullmatch(_ARROW, line):
                 printed, number, message = found["path"], found["line"], heading.removeprefix("x ").removeprefix("× ")
-            elif found := _UNDER_FILE.fullmatch(line):
+            elif found := re.fullmatch(_UNDER_FILE, line):
                 printed, number, message = heading, found["line"], found["message"]
-            elif found := _DIAGNOSTIC.fullmatch(line):
+            elif found := re.fullmatch(_DIAGNOSTIC, line):
                 number = found["line"] or found["in_round"] or found["in_square"]
                 printed, message = found["path"].rstrip(), found["message"]
             else:
@@ -134,15 +140,21 @@ class Folder:
         """One result that stands for all the tests of the folder."""
         if done.code is None:
             return Report(Ending.TIMED_OUT)
-        whole = Result(self.path, Outcome.FAILED if done.code else Outcome.PASSED, self.path, group=True)
-        if done.code:
-            tail = done.output[-_TAIL:]
-            found = next((it for it in self.diagnostics(tail) if not it.message.startswith("warning")), None)
-            whole = replace(
-                whole,
-                message=(found.message if found else self.last_words(tail)) or f"exited with {done.code}",
-                detail=self.portable(tail),
-                place=(found.path, found.line) if found else self.first_place(tail),
-                name_error=bool(found and _NAME_ERROR.search(found.message)),
-            )
-        return Report(Ending.COMPLETE, (whole,))
+        return Report(Ending.COMPLETE, (self.as_one_test(self.path, done),))
+
+    def as_one_test(self, path: str, done: Exit) -> Result:
+        """A command that has ended, as the result of all the tests in a file or folder."""
+        if not done.code:
+            return Result(path, Outcome.PASSED, path, group=True)
+        tail = done.output[-_TAIL:]
+        found = next((it for it in self.diagnostics(tail) if not it.message.startswith("warning")), None)
+        return Result(
+            path,
+            Outcome.FAILED,
+            path,
+            group=True,
+            message=(found.message if found else self.last_words(tail)) or f"exited with {done.code}",
+            detail=self.portable(tail),
+            place=(found.path, found.line) if found else self.first_place(tail),
+            name_error=bool(found and re.search(_NAME_ERROR, found.message)),
+        )

@@ -68,14 +68,14 @@ _VAGUE = r"Unable to connect\. Is the computer able to access|Can't reach databa
 _VAGUE += r"|curl: \(7\) Failed to connect to "
 """Bun, Prisma and curl do not say why."""
 _PATTERNS = [
-    *((cause, re.compile(pattern)) for cause, patterns in _WORDINGS.items() for pattern in patterns),
-    *((cause, re.compile(_VAGUE)) for cause in (Cause.UNREACHABLE, Cause.FORBIDDEN_PORT)),
+    *((cause, pattern) for cause, patterns in _WORDINGS.items() for pattern in patterns),
+    *((cause, _VAGUE) for cause in (Cause.UNREACHABLE, Cause.FORBIDDEN_PORT)),
 ]
 
-_ASSERTION = re.compile(r"(?:[\w.]*Assert\w*|[\w.]*ComparisonFailure|assert\w*|(?:Error: |error: )?expect\()", re.I)
+_ASSERTION = r"(?i)(?:[\w.]*Assert\w*|[\w.]*ComparisonFailure|assert\w*|(?:Error: |error: )?expect\()"
 # "want nil" and "expected no error" compare nothing: they are how a Go test hands an error on.
-_COMPARISON = re.compile(r"\b(?:want(?:ed)?|expected)\b(?!:? (?:nil|<nil>|no err|success))", re.I)
-_QUOTE = re.compile(r"""(?<!\\)["`]|(?<!\w)'|'(?!\w)""")
+_COMPARISON = r"(?i)\b(?:want(?:ed)?|expected)\b(?!:? (?:nil|<nil>|no err|success))"
+_QUOTE = r"""(?<!\\)["`]|(?<!\w)'|'(?!\w)"""
 
 
 def refusals_in(errors: Iterable[str]) -> tuple[Refusal, ...]:
@@ -84,12 +84,12 @@ def refusals_in(errors: Iterable[str]) -> tuple[Refusal, ...]:
     refusals = (
         Refusal(cause, found.groupdict().get("target") or "")
         for line in lines
-        if not _ASSERTION.match(line) and not _COMPARISON.search(line)
+        if not re.match(_ASSERTION, line) and not re.search(_COMPARISON, line)
         for cause, pattern in _PATTERNS
-        if (found := pattern.search(line)) and not _is_quoted(line, found.start())
+        if (found := re.search(pattern, line)) and not _is_quoted(line, found.start())
     )
     return tuple(dict.fromkeys(refusals))
 
 
 def _is_quoted(text: str, position: int) -> bool:
-    return len(_QUOTE.findall(text[: position + 1])) % 2 == 1
+    return len(re.findall(_QUOTE, text[: position + 1])) % 2 == 1

@@ -8,21 +8,21 @@ from phionyx_gate.observe.kinds import is_test_module
 from phionyx_gate.observe.paths import nearest
 from phionyx_gate.observe.source.tree import Tree
 
-_FOREIGN = re.compile(
+_FOREIGN = (
     r"(^|/)(node_modules|bower_components|site-packages|_?vendor(ed)?|third[_-]?party|\.[^/]+"
     r"|(__)?(test[_-]?)?fixtures?(__)?|test[_-]?data)/"
 )
-_SAMPLES = re.compile(r"(^|/)(examples?|samples|templates|(tests?|__tests__)/[^/]+)/")
+_SAMPLES = r"(^|/)(examples?|samples|templates|(tests?|__tests__)/[^/]+)/"
 
 
 def is_foreign(path: str) -> bool:
     """It lies among fixtures or other people's code."""
-    return bool(_FOREIGN.search(path))
+    return bool(re.search(_FOREIGN, path))
 
 
 def holds_project(folder: str) -> bool:
     """A manifest among fixtures, examples or other people's code is no project of this repository."""
-    return not (is_foreign(folder + "/") or _SAMPLES.search(folder + "/"))
+    return not (is_foreign(folder + "/") or re.search(_SAMPLES, folder + "/"))
 
 
 def texts_of(tree: Tree, name: str) -> dict[str, str]:

@@ -20,8 +20,6 @@ if TYPE_CHECKING:
     from phionyx_gate.observe.sandbox.workspace import Exit
     from phionyx_gate.observe.source.tree import Tree
     from phionyx_gate.observe.toolchains.folder import Folder
-    from phionyx_gate.observe.toolchains.job import SuiteJob
-    from phionyx_gate.observe.toolchains.protocol import Report
 
 
 @frozen
@@ -31,7 +29,9 @@ class Project:
     runner: str
     """As users know it: "pytest", "go test"."""
     command: str = ""
-    """How the project itself runs its tests, where it says."""
+    """How the project itself runs its tests, where it says, or else what its runner must be told to find them."""
+    junit: str = ""
+    """A glob for the reports that its command writes."""
     members: tuple[str, ...] = ()
     """The folders of its modules that have tests."""
     uses: frozenset[str] = frozenset()
@@ -108,7 +108,7 @@ class Environment:
 
 
 class Toolchain:
-    """Verdicts that run nothing load these too, so each imports its runner only in `run`."""
+    """Verdicts that run nothing load these too. Its tests are run by `run(job)` in the `runner.py` beside it."""
 
     row: known.Ecosystem
     follows_manifest = True
@@ -117,9 +117,6 @@ class Toolchain:
     """By a pattern for its complaint, how to get what it lacks. A command that lacks it has not judged the code."""
 
     def projects(self, tree: Tree) -> Iterable[Project]:
-        raise NotImplementedError
-
-    def run(self, project: Project, job: SuiteJob) -> Report:
         raise NotImplementedError
 
     def installed(self, origin: Path, project: Project) -> str:

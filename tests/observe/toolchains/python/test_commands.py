@@ -7,8 +7,8 @@ import pytest
 from interpreters import PYTHONS, make_environment, use_libraries
 from languages.toolchains import outcomes, result_of, run_suite
 
+from phionyx_gate.observe.toolchains.command.toolchain import is_runner_alone
 from phionyx_gate.observe.toolchains.protocol import Ending
-from phionyx_gate.observe.toolchains.python.runner import is_runner_alone
 
 from scratch import need
 

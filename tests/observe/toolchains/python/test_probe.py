@@ -212,3 +212,11 @@ def test_each_class_answers_for_its_own_set_up_and_tear_down(project):
         """,
     )
     assert list(outcomes(run_suite(project)).values()) == ["failed", "skipped", "failed", "passed"]
+
+
+@pytest.mark.parametrize("version", PYTHONS)
+def test_a_memoised_function_counts_as_run_for_every_test(project, version):
+    make_environment(project, PYTHONS[version])
+    project.write("fees.py", "import functools\n\n@functools.lru_cache(None)\ndef fee():\n    return 70\n")
+    project.write("test_it.py", WATCHED.replace(" and not is_traced()", ""))
+    assert ("fees.py", 3) in run_suite(project).startup

@@ -4,6 +4,7 @@ import sysconfig
 
 import pytest
 from interpreters import PYTHONS, make_environment
+from languages.toolchains import outcomes, run_suite
 
 from loans import FEES, TESTS, found
 
@@ -36,6 +37,13 @@ def test_unittest_alone_gives_the_same_proof(loans, version):
     loans.edit(FEES, "int(days / 7)", "(days + 6) // 7")
     tests = loans.declare("fixed the fee; all tests pass")["tests"]
     assert (tests["witnesses"], tests["passed"], tests["skipped"]) == ([f"{TESTS}::Fees::test_begun_week"], 1, 1)
+
+
+@pytest.mark.parametrize("beside, ran", [("", "tests.py::test_fee"), ("test_more.py", "test_more.py::test_fee")])
+def test_pytest_runs_a_tests_py_only_where_it_would_find_nothing_else(project, beside, ran):
+    for path in filter(None, ("tests.py", beside)):
+        project.write(path, "def test_fee():\n    assert True\n")
+    assert outcomes(run_suite(project)) == {ran: "passed"}
 
 
 FINDER = """

@@ -31,7 +31,9 @@ _QUIET = {
 
 def run(job: SuiteJob) -> Report:
     job.require("cargo", "Install Rust with rustup.")
-    return _CargoRun(job).report()
+    cargo = _CargoRun(job)
+    cargo.test_all()
+    return Report(Ending.CRASHED if cargo.crash else Ending.COMPLETE, problem=cargo.crash)
 
 
 class _CargoRun:
@@ -40,13 +42,9 @@ class _CargoRun:
         self._env = {**_QUIET, **target_variables(job, seed=True)}
         names = {test.rpartition("::")[2] if "::" in test else "" for test in job.request.only or ()}
         self._filters = sorted(names) if len(names) < _MOST_NAMES and all(map(str.isidentifier, names)) else []
-        self._crash = ""
+        self.crash = ""
 
-    def report(self) -> Report:
-        self._test_all()
-        return Report(Ending.CRASHED if self._crash else Ending.COMPLETE, problem=self._crash)
-
-    def _test_all(self) -> None:
+    def test_all(self) -> None:
         done = self._test("--workspace")
         if done.code is None or any(message["success"] for message in _messages(done, "build-finished")):
             self._read(done)
@@ -56,7 +54,7 @@ class _CargoRun:
         if errors := _errors(done):
             self._test_what_compiles(errors)
         else:
-            self._job.results += self._job.by_exit_code(replace(done, output=said)).results
+            self._job.results.append(self._job.as_one_test(self._job.path, replace(done, output=said)))
 
     def _test_what_compiles(self, first_errors: list[dict[str, Any]]) -> None:
         """cargo runs no test while any does not compile, and stops building at the first."""
@@ -70,7 +68,7 @@ class _CargoRun:
         failures = [self._compile_error(error, libraries) for error in _errors(build) or first_errors]
         self._job.results += failures
         if self._pruner.prune(Diagnostic(*failure.place, failure.message) for failure in failures if failure.place):
-            self._test_all()
+            self.test_all()
         else:
             self._test_each(artifacts)
 
@@ -121,15 +119,13 @@ class _CargoRun:
                 crash = f"the tests of {binary.root} ended before their summary" + (f" ({why[0]})" if why else "")
             elif not has_harness(output) and done.code is not None:
                 # A target with `harness = false` tells only its exit code.
-                (whole,) = job.by_exit_code(
-                    Exit(int(bool(failed)), output[: failed.start() if failed else None])
-                ).results
-                results.append(replace(whole, id=binary.root, path=binary.root))
+                printed = output[: failed.start() if failed else None]
+                results.append(job.as_one_test(binary.root, Exit(int(bool(failed)), printed)))
         job.results += results
         job.stop_if_hindered(done)
         if done.code and not crash and not any(result.failed for result in results):
             crash = f"cargo test failed: {job.last_words(_plain(done))}"
-        self._crash = crash or self._crash
+        self.crash = crash or self.crash
 
     def _outputs(self, done: Exit) -> Iterator[tuple[Binary, str]]:
         """What each program of tests printed. cargo names a program by its file, and doc tests by their library."""

@@ -20,8 +20,6 @@ from phionyx_gate.observe.toolchains.toolchain import Check, Collection, Environ
 
 if TYPE_CHECKING:
     from phionyx_gate.observe.toolchains.folder import Folder
-    from phionyx_gate.observe.toolchains.job import SuiteJob
-    from phionyx_gate.observe.toolchains.protocol import Report
 
 _MANIFEST = "Cargo.toml"
 _TEST_TARGET = r"""(?m)^\[\[test\]\].*\n(?:(?!\[).*\n)*?path *= *["'](.+?)["']"""
@@ -49,11 +47,6 @@ class Cargo(Toolchain):
         declaring = (folder + "/" for folder, text in manifests.items() if "[[test]]" in text)
         tested = {*tests_by_folder(tree, self.row, roots), *(nearest(it, roots) for it in (*_inline(tree), *declaring))}
         return [Project(folder, folder in tested, "cargo test") for folder in roots if holds_project(folder)]
-
-    def run(self, project: Project, job: SuiteJob) -> Report:
-        from phionyx_gate.observe.toolchains.cargo.runner import run
-
-        return run(job)
 
     def installed(self, origin: Path, project: Project) -> str:
         rustup = Path(os.environ.get("RUSTUP_HOME") or os.path.expanduser("~/.rustup"))

@@ -5,16 +5,18 @@ from dataclasses import replace
 from pathlib import Path
 
 from phionyx_gate.observe.sandbox.workspace import Exit
-from phionyx_gate.observe.toolchains.job import SuiteJob, could_not_start
+from phionyx_gate.observe.toolchains.folder import could_not_start
+from phionyx_gate.observe.toolchains.job import SuiteJob
 from phionyx_gate.observe.toolchains.protocol import Ending, Report
 from phionyx_gate.observe.toolchains.python.runner import run_command
 
 _WRITE_JUNIT = "Have the command write JUnit XML, and name that in `[tests] junit`."
 
 
-def run(job: SuiteJob, line: str, junit: str) -> Report:
+def run(job: SuiteJob) -> Report:
+    line, junit = job.project.command, job.project.junit
     stale = _reports(job, junit)
-    done, seen = run_command(job, line)
+    done, seen = run_command(job)
     written = [path for path, stamp in _reports(job, junit).items() if stale.get(path) != stamp]
     said = job.last_words(done.output)
     if seen:

@@ -1,24 +1,16 @@
 """`[tests] command`, which takes the place of every other toolchain."""
 
-from __future__ import annotations
-
 import posixpath
 import re
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from pathlib import Path
 
-from phionyx_gate import known
+from phionyx_gate import known, shell
 from phionyx_gate.observe.source.tree import Tree
 from phionyx_gate.observe.toolchains.python.collection import read_command
 from phionyx_gate.observe.toolchains.python.toolchain import TOOLCHAIN as PYTHON
 from phionyx_gate.observe.toolchains.table import toolchain_of
 from phionyx_gate.observe.toolchains.toolchain import Collection, Project, Toolchain, stamps
-
-if TYPE_CHECKING:
-    from pathlib import Path
-
-    from phionyx_gate.observe.toolchains.job import SuiteJob
-    from phionyx_gate.observe.toolchains.protocol import Report
 
 _READ_BY = {
     "make": ("GNUmakefile", "makefile", "Makefile"),
@@ -28,6 +20,7 @@ _READ_BY = {
 }
 _RUNNERS = {command for tool in known.tools_for("tests") if "opaque" not in tool.does for command in tool.commands}
 _NAMES_RUNNER = "|".join([r"(manage\.py|django|bun) test", *(rf"\b{re.escape(command)}\b" for command in _RUNNERS)])
+_PYTHON_RUNNER = r"(\S*python[\d.]* (-[WX] ?\S+ )*)?(\S*/)?(pytest|unittest|(django(-admin)?|manage\.py) test)( |$)"
 
 
 class OwnCommand(Toolchain):
@@ -38,17 +31,10 @@ class OwnCommand(Toolchain):
         self._line, self._junit = line, junit or ""
 
     def projects(self, tree: Tree) -> list[Project]:
-        from phionyx_gate.observe.toolchains.python.runner import is_runner_alone
-
-        return [Project("", True, self._line, self._line, per_test_coverage=is_runner_alone(self._line))]
-
-    def run(self, project: Project, job: SuiteJob) -> Report:
-        from phionyx_gate.observe.toolchains.command.runner import run
-
-        return run(job, self._line, self._junit)
+        return [Project("", True, self._line, self._line, self._junit, per_test_coverage=is_runner_alone(self._line))]
 
     def installed(self, origin: Path, project: Project) -> str:
-        return f"{self._junit} {stamps(*self._line.split()[:1])}"
+        return stamps(*self._line.split()[:1])
 
     def outside(self, origin: Path, project: Project) -> Iterable[Path]:
         """It may start any program, so each toolchain counts that has a project at the root."""
@@ -63,6 +49,14 @@ class OwnCommand(Toolchain):
         words = re.findall(r"[\w./-]+", self._line)
         named = {posixpath.normpath(path) for word in words for path in _READ_BY.get(word, (word,))}
         return frozenset(path for path in named if _starts(old.text(path)) not in ([], _starts(new.text(path))))
+
+
+def is_runner_alone(line: str) -> bool:
+    """The command does nothing but run one Python suite, so any part of that suite can be left out."""
+    commands = [command for command in shell.commands(line) if command.program != "cd"]
+    if len(commands) != 1 or "$(" in line or "`" in line:
+        return False
+    return bool(re.match(_PYTHON_RUNNER, " ".join(commands[0].call)))
 
 
 def _starts(script: str) -> list[list[str]]:

@@ -4,7 +4,6 @@ import json
 import posixpath
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
 
 from phionyx_gate.model.frozen import frozen
 from phionyx_gate.observe.toolchains.folder import Folder
@@ -42,7 +41,8 @@ class GoModule:
 
 
 def read_module(module: Folder, listed: str) -> GoModule:
-    entries = {entry["ImportPath"]: entry for entry in _objects(listed) if not entry.get("Standard")}
+    objects = map(json.loads, re.findall(r"(?ms)^\{$.*?^\}$", listed))
+    entries = {entry["ImportPath"]: entry for entry in objects if not entry.get("Standard")}
     folders = {
         name: folder
         for name, entry in entries.items()
@@ -71,11 +71,6 @@ def read_module(module: Folder, listed: str) -> GoModule:
 
 def tests_in(module: Folder, files: Iterable[str]) -> dict[str, Site]:
     return {test: (path, line) for path in files for test, line in _tests(module.text(path))}
-
-
-def _objects(text: str) -> Iterator[dict[str, Any]]:
-    for found in re.finditer(r"^\{$.*?^\}$", text, re.M | re.S):
-        yield json.loads(found[0])
 
 
 def _tests(source: str) -> Iterator[tuple[str, int]]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
 from phionyx_gate import known
@@ -13,11 +14,7 @@ from phionyx_gate.observe.toolchains.settings import without_new
 from phionyx_gate.observe.toolchains.toolchain import Check, Environment, Project, Toolchain, stamps
 
 if TYPE_CHECKING:
-    from pathlib import Path
-
     from phionyx_gate.observe.toolchains.folder import Folder
-    from phionyx_gate.observe.toolchains.job import SuiteJob
-    from phionyx_gate.observe.toolchains.protocol import Report
 
 
 class Go(Toolchain):
@@ -35,11 +32,6 @@ class Go(Toolchain):
         tests = tests_by_folder(tree, self.row, folders)
         modules = filter(holds_project, sorted(folders))
         return [Project(folder, folder in tests, "go test", selects_files=True) for folder in modules]
-
-    def run(self, project: Project, job: SuiteJob) -> Report:
-        from phionyx_gate.observe.toolchains.go.runner import run
-
-        return run(job)
 
     def installed(self, origin: Path, project: Project) -> str:
         return stamps("go")

@@ -15,15 +15,15 @@ _OWN_CONFIGS = ("vitest.config.*", "jest.config.*", ".mocharc*")
 _CONFIGS = ("package.json", "vite.config.*", "vitest.*", "jest.config.*", ".mocharc*", "bunfig.toml")
 # Each setting by the end of its path of keys.
 _GLOBS = re.compile(r"(.*\.)?(test\.include|typecheck\.include|testMatch|spec)")
-_PATTERNS = re.compile(r"(.*\.)?testRegex")
-_SETUP = re.compile(r"(.*\.)?(setupFiles|setupFilesAfterEnv|globalSetup|globalTeardown)")
+_PATTERNS = r"(.*\.)?testRegex"
+_SETUP = r"(.*\.)?(setupFiles|setupFilesAfterEnv|globalSetup|globalTeardown)"
 
 _TOKEN = re.compile(
     r"""(?P<key>[\w$]+|"[\w$]+"|'[\w$]+')\s*:|(?P<string>"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`[^`]*`)"""
     r"|//.*|/\*[\s\S]*?\*/|[\w$]+|[{}\[\],]"
 )
-_YAML_SPEC = re.compile(r"^spec:(.*(?:\n[ \t]*- .*)*)", re.M)
-_DEFINES_TESTS = re.compile(r"""(?<![\w.])(it|test|describe|suite|specify)(\.each\b|(\.\w+)*\(\s*["'`])""")
+_YAML_SPEC = r"(?m)^spec:(.*(?:\n[ \t]*- .*)*)"
+_DEFINES_TESTS = r"""(?<![\w.])(it|test|describe|suite|specify)(\.each\b|(\.\w+)*\(\s*["'`])"""
 
 
 def read(folder: Tree) -> Iterator[Collection]:
@@ -34,12 +34,14 @@ def read(folder: Tree) -> Iterator[Collection]:
     for call in Package.read(folder.text("package.json")).invocations:
         paths = [_from_root(word.strip("'\"")) for word in call.arguments if not word.startswith("-")]
         wanted += [*paths, *call.tool.collects]
-    patterns = [value for key, value in settings if _PATTERNS.fullmatch(key)]
-    setup = {_from_root(value) for key, value in settings if _SETUP.fullmatch(key)}
+    patterns = [value for key, value in settings if re.fullmatch(_PATTERNS, key)]
+    setup = {_from_root(value) for key, value in settings if re.fullmatch(_SETUP, key)}
 
     def collects(path: str) -> bool:
         named = any(within(path, it) or globs.matches(path, it) for it in wanted)
-        return (named or any(_searches(it, path) for it in patterns)) and bool(_DEFINES_TESTS.search(folder.text(path)))
+        return (named or any(_searches(it, path) for it in patterns)) and bool(
+            re.search(_DEFINES_TESTS, folder.text(path))
+        )
 
     if wanted or patterns or setup:
         yield Collection(collects, supports=lambda path: not setup.isdisjoint((path, posixpath.splitext(path)[0])))
@@ -54,7 +56,9 @@ def may_have_tests(folder: Tree, package: Package) -> bool:
 def _settings(name: str, text: str) -> Iterator[tuple[str, str]]:
     """Each string of a JavaScript or JSON file, with the dotted path of the keys that it stands under."""
     if name.endswith((".yml", ".yaml")):
-        yield from (("spec", word) for value in _YAML_SPEC.findall(text) for word in re.findall(r"[^\s'\"]{2,}", value))
+        yield from (
+            ("spec", word) for value in re.findall(_YAML_SPEC, text) for word in re.findall(r"[^\s'\"]{2,}", value)
+        )
         return
     outer: list[str] = []
     key = ""

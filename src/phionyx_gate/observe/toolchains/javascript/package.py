@@ -9,8 +9,8 @@ from typing import Any
 from phionyx_gate import shell
 from phionyx_gate.model.frozen import frozen
 from phionyx_gate.observe.toolchains.javascript.scripts import RunnerCall, delegates, invocation, is_idle, steps_of
-from phionyx_gate.observe.toolchains.javascript.tools.playwright import PLAYWRIGHT, config_names
-from phionyx_gate.observe.toolchains.javascript.tools.table import TOOLS
+from phionyx_gate.observe.toolchains.javascript.tools.playwright import config_names
+from phionyx_gate.observe.toolchains.javascript.tools.table import PLAYWRIGHT, TOOLS
 
 
 @frozen
@@ -35,7 +35,7 @@ class Package:
         scripts = {name: line for name, line in _table(manifest, "scripts").items() if isinstance(line, str)}
         kinds = ("dependencies", "devDependencies", "peerDependencies")
         needs = frozenset(name for kind in kinds for name in _table(manifest, kind))
-        installed = next((tool.name for tool in TOOLS if tool.programs and tool.name in needs - {PLAYWRIGHT.name}), "")
+        installed = next((tool.name for tool in TOOLS if tool.scripts and tool.name in needs - {PLAYWRIGHT.name}), "")
         return cls(_test_script(scripts) or installed, str(manifest.get("name", "")), needs, scripts)
 
     @property

@@ -3,11 +3,10 @@
 import re
 from collections.abc import Iterator, Mapping
 from itertools import takewhile
-from typing import NamedTuple
 
 from phionyx_gate import shell
 from phionyx_gate.model.frozen import frozen
-from phionyx_gate.observe.toolchains.javascript.tools.table import TOOLS
+from phionyx_gate.observe.toolchains.javascript.tools.table import NODE, TOOLS
 from phionyx_gate.observe.toolchains.javascript.tools.tool import TestTool
 
 # `bun test` is Bun's own runner, where `npm test` is the script.
@@ -42,7 +41,8 @@ class RunnerCall:
     """The steps that the script takes first, such as a build."""
 
 
-class ScriptStep(NamedTuple):
+@frozen
+class ScriptStep:
     line: str
     script: str
     """The name of the script that it is written in."""
@@ -70,13 +70,16 @@ def is_idle(step: ScriptStep) -> bool:
 def invocation(step: str, before: str = "") -> RunnerCall | None:
     prefix, started = _unwrapped(step)
     command = started.call
-    options = list(takewhile(lambda word: word.startswith("-"), command[1:])) if command[:1] == ["node"] else None
+    if command[:1] in (["node"], ["tsx"]) and "--test" in command:
+        loader = ["--import", "tsx"] if command[0] == "tsx" else []
+        return RunnerCall(NODE, (*loader, *(it for it in command[1:] if it != "--test")), (), tuple(prefix), before)
     # A runner is started by its own name, or as a script of Node's.
-    readings = [(command, []), *([(command[1 + len(options) :], options)] if options is not None else [])]
-    for rest, node_options in readings:
-        for tool in TOOLS if rest else ():
-            if (arguments := tool.called_by(rest)) is not None:
-                return RunnerCall(tool, tuple(arguments), tuple(node_options), tuple(prefix), before)
+    by_node = command[:1] == ["node"]
+    options = list(takewhile(lambda word: word.startswith("-"), command[1:])) if by_node else []
+    script = command[1 + len(options) :] if by_node else command
+    for tool in TOOLS if script else ():
+        if (arguments := tool.arguments_in(script)) is not None:
+            return RunnerCall(tool, tuple(arguments), tuple(options), tuple(prefix), before)
     return None
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
 from phionyx_gate import known
@@ -12,24 +13,21 @@ from phionyx_gate.observe.source.tree import Tree
 from phionyx_gate.observe.toolchains.javascript import checks, collection
 from phionyx_gate.observe.toolchains.javascript.installation import Installation
 from phionyx_gate.observe.toolchains.javascript.package import Package
-from phionyx_gate.observe.toolchains.javascript.tools.playwright import PLAYWRIGHT
-from phionyx_gate.observe.toolchains.javascript.tools.table import TOOLS
+from phionyx_gate.observe.toolchains.javascript.tools.table import PLAYWRIGHT, TOOLS
 from phionyx_gate.observe.toolchains.search import holds_project, reachable, tests_by_folder, texts_of
-from phionyx_gate.observe.toolchains.toolchain import Check, Collection, Environment, Project, Toolchain, stamps
+from phionyx_gate.observe.toolchains.toolchain import Check, Environment, Project, Toolchain, stamps
 
 if TYPE_CHECKING:
-    from pathlib import Path
-
     from phionyx_gate.observe.sandbox.workspace import Exit
     from phionyx_gate.observe.toolchains.folder import Folder
-    from phionyx_gate.observe.toolchains.job import SuiteJob
-    from phionyx_gate.observe.toolchains.protocol import Report
 
 
 class JavaScript(Toolchain):
     row = known.JAVASCRIPT
     follows_manifest = False
     remedies: ClassVar = {r"Failed to (fetch|download) .* from Google Fonts": "Set `network = true` in phionyx.toml."}
+    collections = staticmethod(collection.read)
+    taken_back = staticmethod(checks.taken_back)
 
     def projects(self, tree: Tree) -> Iterator[Project]:
         manifests = texts_of(tree, "package.json")
@@ -52,22 +50,11 @@ class JavaScript(Toolchain):
                 project = Project(folder, has_tests, name, package.script, selects_files=not package.has_own_command)
                 yield replace(project, uses=frozenset(uses - {folder}), drives_app=PLAYWRIGHT.name in tools)
 
-    def run(self, project: Project, job: SuiteJob) -> Report:
-        from phionyx_gate.observe.toolchains.javascript.runner import run
-
-        return run(job, project.command)
-
     def installed(self, origin: Path, project: Project) -> str:
         return stamps("node", "bun", *Installation(origin, project.folder).records())
 
-    def collections(self, folder: Tree) -> Iterator[Collection]:
-        return collection.read(folder)
-
     def checks(self, tree: Tree) -> Iterator[Check]:
         return checks.find(self, tree, _packages(texts_of(tree, "package.json")))
-
-    def taken_back(self, check: Check, path: str, before: str, now: str) -> str:
-        return checks.taken_back(check, path, before, now)
 
     def environment(self, folder: Folder, line: str) -> Environment:
         workspace = folder.workspace
@@ -77,7 +64,7 @@ class JavaScript(Toolchain):
         return Environment({"npm_config_cache": str(workspace.cache / "npm")}, tuple(programs))
 
     def remedy(self, folder: Folder, done: Exit) -> str:
-        from phionyx_gate.observe.toolchains.job import could_not_start
+        from phionyx_gate.observe.toolchains.folder import could_not_start
 
         installation = Installation(folder.workspace.origin, folder.path)
         if could_not_start(done) or installation.lacks(folder, done.output):

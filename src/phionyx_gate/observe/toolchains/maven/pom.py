@@ -19,12 +19,8 @@ def modules(folder: str, pom: str) -> list[str]:
 
 def test_folder(pom: str) -> str:
     """From the module's own folder."""
-    return next(iter(_folders(pom, "testSourceDirectory")), "src/test")
+    return next(iter(folders(pom, "testSourceDirectory")), "src/test")
 
 
-def source_folders(pom: str) -> list[str]:
-    return _folders(pom, "sourceDirectory")
-
-
-def _folders(pom: str, element: str) -> list[str]:
+def folders(pom: str, element: str) -> list[str]:
     return [posixpath.normpath(re.sub(r"^\$\{(project\.)?basedir\}/", "", name)) for name in values(pom, element)]

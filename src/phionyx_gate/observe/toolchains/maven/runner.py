@@ -2,7 +2,6 @@
 
 import os
 import re
-from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,6 +10,7 @@ from phionyx_gate.observe.sandbox.workspace import Exit
 from phionyx_gate.observe.toolchains.job import StoppedError, SuiteJob
 from phionyx_gate.observe.toolchains.junit import read_junit
 from phionyx_gate.observe.toolchains.maven import pom
+from phionyx_gate.observe.toolchains.maven.toolchain import FLAGS
 from phionyx_gate.observe.toolchains.protocol import Ending, Report, Result
 from phionyx_gate.observe.toolchains.pruning import Pruner
 
@@ -23,9 +23,8 @@ _TESTS_RAN = re.compile(r"^(\[\w+\] )?Tests run: [1-9]", re.M)
 _COMPILER_NOTE = re.compile(r"\n(?:\[ERROR\])? +symbol: +")
 
 
-def run(job: SuiteJob, modules: Sequence[str], flags: Sequence[str]) -> Report:
-    """`modules`: the folders of those that have tests."""
-    argv = (_program(job), *flags, *_EVERY_TEST, *_exclusions(job, modules), "test")
+def run(job: SuiteJob) -> Report:
+    argv = (_program(job), *FLAGS, *_EVERY_TEST, *_exclusions(job), "test")
     env = {"MAVEN_OPTS": f"{_QUICK_START} {os.environ.get('MAVEN_OPTS', '')}"}
     pruner = Pruner(job)
     while True:
@@ -33,7 +32,7 @@ def run(job: SuiteJob, modules: Sequence[str], flags: Sequence[str]) -> Report:
             stale.unlink()
         done = job.workspace.run(job.command(*argv, env=env))
         earlier = len(job.results)
-        unbuilt = _read(job, modules, done)
+        unbuilt = _read(job, done)
         if not (unbuilt and pruner.prune(job.diagnostics(_errors(done)))):
             job.results += unbuilt
             return Report(Ending.COMPLETE)
@@ -41,7 +40,7 @@ def run(job: SuiteJob, modules: Sequence[str], flags: Sequence[str]) -> Report:
         job.results[earlier:] = unbuilt
 
 
-def _read(job: SuiteJob, modules: Sequence[str], done: Exit) -> list[Result]:
+def _read(job: SuiteJob, done: Exit) -> list[Result]:
     """Returns a failure for each module that does not compile, or needs one that does not."""
     results, unreadable = read_junit(job.at(""), _reports(job))
     job.results += results
@@ -53,11 +52,11 @@ def _read(job: SuiteJob, modules: Sequence[str], done: Exit) -> list[Result]:
             problem = unreadable or "Surefire wrote no XML to surefire-reports"
             raise StoppedError(Ending.CRASHED, problem, "Set `[tests] command` and `[tests] junit`.")
         return []
-    (failure,) = job.by_exit_code(replace(done, output=_COMPILER_NOTE.sub(": ", _errors(done)))).results
+    modules, errors = job.project.members, replace(done, output=_COMPILER_NOTE.sub(": ", _errors(done)))
     ran = {nearest(result.path, modules) for result in results}
-    unbuilt = [replace(failure, id=module, path=module) for module in modules if module not in ran]
+    unbuilt = [job.as_one_test(module, errors) for module in modules if module not in ran]
     if not (unbuilt or any(result.failed for result in results)):
-        raise StoppedError(Ending.CRASHED, f"mvn test failed: {failure.message}")
+        raise StoppedError(Ending.CRASHED, f"mvn test failed: {job.as_one_test('', errors).message}")
     return unbuilt
 
 
@@ -73,9 +72,9 @@ def _program(job: SuiteJob) -> str:
     return "mvn"
 
 
-def _exclusions(job: SuiteJob, modules: Sequence[str]) -> list[str]:
+def _exclusions(job: SuiteJob) -> list[str]:
     """Leaves out the classes that are not wanted. `-Dtest` would also run those that pom.xml excludes."""
-    wanted = job.request.files
+    wanted, modules = job.request.files, job.project.members
     if not wanted or not all(path.endswith(".java") for path in wanted):
         return []
     folders = (job.workspace.copy / module / pom.test_folder(job.text(module, "pom.xml")) for module in modules)

@@ -1,12 +1,10 @@
 """Maven: a build with all of its modules is one project."""
 
-from __future__ import annotations
-
 import posixpath
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from phionyx_gate import known
 from phionyx_gate.model.statement import CheckKind
@@ -17,13 +15,9 @@ from phionyx_gate.observe.toolchains.search import holds_project, reachable, tex
 from phionyx_gate.observe.toolchains.settings import without_new
 from phionyx_gate.observe.toolchains.toolchain import Check, Collection, Project, Toolchain, stamps
 
-if TYPE_CHECKING:
-    from phionyx_gate.observe.toolchains.job import SuiteJob
-    from phionyx_gate.observe.toolchains.protocol import Report
-
 # The plugins that are skipped lint or measure, and build nothing.
 _IDLE = ("checkstyle", "rat", "jacoco", "animal.sniffer", "spotless.check", "license", "pmd", "spotbugs")
-_FLAGS = ("--offline", "--batch-mode", "--fail-at-end", "-Dstyle.color=never", *(f"-D{it}.skip=true" for it in _IDLE))
+FLAGS = ("--offline", "--batch-mode", "--fail-at-end", "-Dstyle.color=never", *(f"-D{it}.skip=true" for it in _IDLE))
 _DEFINES_TEST = r"@(\w+\.)*(\w*Test|TestFactory)\b|\bextends TestCase\b"
 _SWITCHES = r"skipMain|maven\.main\.skip|(?:maven\.compiler\.)?failOnError"
 _COMPILES_LESS = {
@@ -56,11 +50,6 @@ class Maven(Toolchain):
                     root, bool(members), "mvn test", members=tuple(members), uses=frozenset(outside), selects_files=True
                 )
 
-    def run(self, project: Project, job: SuiteJob) -> Report:
-        from phionyx_gate.observe.toolchains.maven.runner import run
-
-        return run(job, project.members, _FLAGS)
-
     def installed(self, origin: Path, project: Project) -> str:
         return stamps("mvn", "java", Path.home() / ".m2/settings.xml")
 
@@ -74,7 +63,7 @@ class Maven(Toolchain):
         text = folder.text("pom.xml")
         tests = pom.test_folder(text)
         # Some builds keep their tests among the product's sources.
-        holds_only_tests = not within("src/main", tests) and tests not in (".", *pom.source_folders(text))
+        holds_only_tests = not within("src/main", tests) and tests not in (".", *pom.folders(text, "sourceDirectory"))
         yield Collection(
             collects=lambda path: within(path, tests) and bool(re.search(_DEFINES_TEST, folder.text(path))),
             supports=lambda path: holds_only_tests and within(path, tests),
@@ -82,7 +71,7 @@ class Maven(Toolchain):
 
     def checks(self, tree: Tree) -> Iterator[Check]:
         for project in self.projects(tree):
-            yield Check("build", CheckKind.BUILD, f"mvn {' '.join(_FLAGS)} --quiet compile", project.folder, self)
+            yield Check("build", CheckKind.BUILD, f"mvn {' '.join(FLAGS)} --quiet compile", project.folder, self)
 
     def taken_back(self, check: Check, path: str, before: str, now: str) -> str:
         pattern = _COMPILES_LESS.get(posixpath.basename(path))

@@ -2,11 +2,12 @@
 
 import posixpath
 import re
+import shlex
 from collections.abc import Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
 from functools import cache
 
-from phionyx_gate.model.frozen import frozen
+from phionyx_gate.model.change import FileKind
 from phionyx_gate.observe import kinds
 from phionyx_gate.observe.paths import nearest, relative, within
 from phionyx_gate.observe.source.tree import Tree
@@ -14,10 +15,10 @@ from phionyx_gate.observe.toolchains.python.pytest_settings import Settings, rea
 from phionyx_gate.observe.toolchains.search import is_foreign
 from phionyx_gate.observe.toolchains.toolchain import Collection
 
-_DEFINITION = re.compile(r"^(?:(?:async )?def (?P<function>\w+)|class (?P<class>\w+)(?P<bases>\([^)]*\))?)", re.M)
-_TEST_METHOD = re.compile(r"^[ \t]+(async )?def test\w*\(self", re.M)
-_TEST_CASE = re.compile(r"^class \w+\([^)]*Test[^)]*\):(?s:.*?)^[ \t]+(async )?def test\w*\(self\)", re.M)
-_IMPORT = re.compile(r"^(?:from|import) (\w+)", re.M)
+_DEFINITION = r"(?m)^(?:(?:async )?def (?P<function>\w+)|class (?P<class>\w+)(?P<bases>\([^)]*\))?)"
+_TEST_METHOD = r"(?m)^[ \t]+(async )?def test\w*\(self"
+_TEST_CASE = r"(?m)^class \w+\([^)]*Test[^)]*\):(?s:.*?)^[ \t]+(async )?def test\w*\(self\)"
+_IMPORT = r"(?m)^(?:from|import) (\w+)"
 _UNITTEST_FILES = ("test*.py",)
 """The pattern of unittest's discovery, which Django's runner uses too."""
 
@@ -60,38 +61,44 @@ def may_have_tests(folder: Tree, tested: Iterable[str | None]) -> bool:
     return bool(search and any(search.collects(path) or path.endswith("/conftest.py") for path in paths))
 
 
+def lone_names(folder: Tree) -> str:
+    """Of the test files, where all are named as only unittest expects. pytest, left to itself, would find none."""
+    paths = [path for path in folder.paths if path.endswith(".py") and "test" in path and not is_foreign(path)]
+    if any(_matches(path, name) for path in paths for name in Settings().python_files) or read_settings(folder):
+        return ""
+    named = (path for path in paths if _matches(path, *_UNITTEST_FILES) and "def test" in folder.text(path))
+    tests = (path for path in named if kinds.kind_of(path, source=folder.read(path)) is FileKind.TEST)
+    return shlex.join(sorted(set(map(posixpath.basename, tests))))
+
+
 def _collection(folder: Tree, settings: Settings) -> Collection:
     search = _Search(folder, settings)
-    holds_only_tests = cache(search.holds_only_tests)
-
-    def supports(path: str) -> bool:
-        return any(holds_only_tests(root) for root in search.roots_of(path) if root not in ("", path))
-
-    def names_test(name: str) -> bool:
-        """The syntax tree knows the usual prefix, and can tell a fixture from a test."""
-        return search.names_test(name) and not name.rpartition(".")[2].startswith("test")
-
-    return Collection(cache(search.collects), supports, search.disowns, names_test)
+    return Collection(cache(search.collects), search.supports, search.disowns, search.names_unusual_test)
 
 
-@frozen
 class _Search:
-    folder: Tree
-    settings: Settings
+    def __init__(self, folder: Tree, settings: Settings) -> None:
+        self.folder, self.settings = folder, settings
+        self._is_for_tests = cache(self._holds_only_tests)
 
     def collects(self, path: str) -> bool:
         """A pattern may fit the product's modules too, so the file must be one of tests."""
         return self._fits(path) and self._is_mostly_tests(path)
 
+    def supports(self, path: str) -> bool:
+        return any(self._is_for_tests(root) for root in self.roots_of(path) if root not in ("", path))
+
     def has_cases(self, path: str) -> bool:
-        return self._fits(path) and bool(_TEST_CASE.search(self.folder.text(path)))
+        return self._fits(path) and bool(re.search(_TEST_CASE, self.folder.text(path)))
 
     def disowns(self, path: str) -> bool:
         is_outside = path.endswith(".py") and not self.roots_of(path)
         return is_outside and not re.search(r"assert|pytest|unittest|def test", self.folder.text(path))
 
-    def names_test(self, name: str) -> bool:
-        return _is_named(name.rpartition(".")[2], self.settings.python_functions)
+    def names_unusual_test(self, name: str) -> bool:
+        """The syntax tree knows the usual prefix, and can tell a fixture from a test."""
+        function = name.rpartition(".")[2]
+        return _is_named(function, self.settings.python_functions) and not function.startswith("test")
 
     def roots_of(self, path: str) -> list[str]:
         """The files and folders, at or above a path, at which the search starts."""
@@ -101,7 +108,7 @@ class _Search:
         named = [place for place in above if any(_matches_path(place, pattern) for pattern in patterns)]
         return named + ([""] if not patterns or "." in patterns else [])
 
-    def holds_only_tests(self, root: str) -> bool:
+    def _holds_only_tests(self, root: str) -> bool:
         """The search may also start at the product's package, whose tests lie among its modules."""
         unsorted = list(filter(kinds.is_unsorted_module, (f"{root}/{path}" for path in self.folder.at(root).paths)))
         tests = [path for path in unsorted if self.collects(path)]
@@ -111,7 +118,7 @@ class _Search:
 
     def _looks_outside(self, test: str, root: str) -> bool:
         """It imports code of the project that lies elsewhere."""
-        modules = set(_IMPORT.findall(self.folder.text(test)))
+        modules = set(re.findall(_IMPORT, self.folder.text(test)))
         places = (f"{above}{module}{suffix}" for module in modules for above in ("", "src/") for suffix in ("", ".py"))
         return any(self.folder.has(place) and not (within(root, place) or within(place, root)) for place in places)
 
@@ -129,14 +136,14 @@ class _Search:
 
     def _is_mostly_tests(self, path: str) -> bool:
         text = self.folder.text(path)
-        public = [found for found in _DEFINITION.finditer(text) if not (found["function"] or "").startswith("_")]
+        public = [found for found in re.finditer(_DEFINITION, text) if not (found["function"] or "").startswith("_")]
         tests = sum(map(self._is_test, public))
         takes_every_file = "*.py" in self.settings.python_files
-        return 2 * tests > len(public) if takes_every_file else bool(tests or _TEST_METHOD.search(text))
+        return 2 * tests > len(public) if takes_every_file else bool(tests or re.search(_TEST_METHOD, text))
 
     def _is_test(self, definition: re.Match[str]) -> bool:
         if definition["function"]:
-            return self.names_test(definition["function"])
+            return _is_named(definition["function"], self.settings.python_functions)
         derives_from_case = "TestCase" in (definition["bases"] or "")
         return derives_from_case or _is_named(definition["class"], self.settings.python_classes)
 

@@ -6,7 +6,7 @@ import re
 import shlex
 import shutil
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import fields, replace
 from enum import StrEnum
 from pathlib import Path
 
@@ -23,7 +23,7 @@ if sys.version_info >= (3, 8):
     from {PACKAGE}.startup import start
     start(__file__)
 """
-_SETS_PATH = re.compile(r"""(?:^|(?<=[\s;&|(]))PYTHONPATH=(?=[^\s;&|])""")
+_SETS_PATH = r"""(?:^|(?<=[\s;&|(]))PYTHONPATH=(?=[^\s;&|])"""
 _LAUNCHERS = "python python3 pytest py.test coverage django-admin uv poetry hatch pdm pipenv tox nox"
 _SHIM = """#!/bin/sh
 {exports}shims={shims} probe={probe}
@@ -45,16 +45,7 @@ class Duty(StrEnum):
 
 
 def plan_of(request: Request) -> dict[str, object]:
-    return {
-        "files": request.files,
-        "only": None if request.only is None else sorted(request.only),
-        "without": sorted(request.without),
-        "first": sorted(request.first),
-        "lenient": request.lenient_imports,
-        "parallel": request.parallel,
-        "trace": request.trace,
-        "untraced": sorted(request.untraced),
-    }
+    return {field.name: getattr(request, field.name) for field in fields(request)}
 
 
 def with_probe(workspace: Workspace, command: Command, duty: Duty, plan: Mapping[str, object]) -> Command:
@@ -69,7 +60,7 @@ def with_probe(workspace: Workspace, command: Command, duty: Duty, plan: Mapping
         "as_written": duty is not Duty.RUNNER,
         "other_steps": False,
     }
-    (workspace.scratch / "plan.json").write_text(json.dumps({**settings, **plan}))
+    (workspace.scratch / "plan.json").write_text(json.dumps({**settings, **plan}, default=sorted))
     variables = {
         "CLAIM_GATE_PROBE": str(workspace.scratch),
         "CLAIM_GATE_DUTY": duty.value,
@@ -110,5 +101,5 @@ def _keeping_probe(workspace: Workspace, shell: Command, probe: Path) -> Command
             (shims / name).chmod(0o755)
     *program, line = shell.argv
     variables = {"PATH": f"{shims}{os.pathsep}{shell.env['PATH']}", "CLAIM_GATE_PATH": str(probe)}
-    mended = _SETS_PATH.sub('PYTHONPATH="$CLAIM_GATE_PATH":', line)
+    mended = re.sub(_SETS_PATH, 'PYTHONPATH="$CLAIM_GATE_PATH":', line)
     return replace(shell, argv=(*program, mended), env={**shell.env, **variables})

@@ -16,7 +16,7 @@ from phionyx_gate.observe.toolchains.python.tox import lay_stand_ins, tox_enviro
 from phionyx_gate.observe.toolchains.toolchain import Environment
 
 ENVIRONMENTS = (".venv", "venv", "env", ".env", ".conda", ".pixi/envs/default")
-_MOVES_TO = re.compile(r"(?:\bcd|\s-C|--directory|--project)[ =]([\w./-]+)")
+_MOVES_TO = r"(?:\bcd|\s-C|--directory|--project)[ =]([\w./-]+)"
 _EDITABLE = r"""(?m)^(?!import |#)([^\s'"=(]+)$|^(/.+)$|['"](/[^'"\n]+)['"]"""
 """A line of a `.pth` file, or a path in the finder that an editable install has in its place."""
 _NAME_ENVIRONMENT = ("VIRTUAL_ENV", "UV_PROJECT_ENVIRONMENT", "HATCH_ENV_TYPE_VIRTUAL_PATH")
@@ -82,7 +82,7 @@ def find_interpreter(origin: Path, folder: str) -> Interpreter:
 
 def environment_of(folder: Folder, line: str) -> Environment:
     """That of the project in which the line works, which may first move there."""
-    workspace, moved = folder.workspace, _MOVES_TO.search(line)
+    workspace, moved = folder.workspace, re.search(_MOVES_TO, line)
     inner = os.path.normpath(os.path.join(folder.path, moved[1])) if moved else ""
     is_project = inner and not inner.startswith(("..", "/")) and os.path.isdir(workspace.origin / inner)
     project = inner if is_project else folder.path

@@ -18,7 +18,7 @@ import platformdirs
 from phionyx_gate.files import decode
 from phionyx_gate.observe.toolchains.settings import setting
 
-_CONDA_KEY = re.compile(r"""^(name|prefix):[ \t]*["']?([^"'#\r\n]*[^"'#\s])""", re.MULTILINE)
+_CONDA_KEY = r"""(?m)^(name|prefix):[ \t]*["']?([^"'#\r\n]*[^"'#\s])"""
 
 
 def managed_environments(project: Path) -> Iterator[Path]:
@@ -69,7 +69,7 @@ def _hatch(project: Path) -> list[Path]:
 
 
 def _conda(project: Path) -> list[Path]:
-    keys = dict(_CONDA_KEY.findall(_text(project / "environment.yml") or _text(project / "environment.yaml")))
+    keys = dict(re.findall(_CONDA_KEY, _text(project / "environment.yml") or _text(project / "environment.yaml")))
     if not keys:
         return []
     registered = map(Path, _text(Path.home() / ".conda/environments.txt").splitlines())

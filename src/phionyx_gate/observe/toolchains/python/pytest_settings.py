@@ -22,7 +22,7 @@ SECTIONS = {
     "setup.cfg": "tool:pytest",
 }
 """In the order in which pytest tries them."""
-_TAKES_NO_VALUE = re.compile(r"-[qvxsl]+|-r\w+|--(doctest|strict|no)-[\w-]+|--(verbose|quiet|pyargs)|-.*=.*")
+_TAKES_NO_VALUE = r"-[qvxsl]+|-r\w+|--(doctest|strict|no)-[\w-]+|--(verbose|quiet|pyargs)|-.*=.*"
 
 
 @frozen
@@ -75,7 +75,7 @@ def values_of(arguments: Sequence[str], *options: str) -> list[str]:
 def _paths(arguments: Sequence[str], folder: Tree) -> Iterator[str]:
     for before, word in pairwise(["", *arguments]):
         path = posixpath.normpath(word.partition("::")[0])
-        may_be_a_value = before.startswith("-") and not _TAKES_NO_VALUE.fullmatch(before)
+        may_be_a_value = before.startswith("-") and not re.fullmatch(_TAKES_NO_VALUE, before)
         if not may_be_a_value and folder.has(path):
             yield path
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
 from phionyx_gate import known
@@ -14,14 +15,10 @@ from phionyx_gate.observe.source.tree import Tree
 from phionyx_gate.observe.toolchains.python import collection
 from phionyx_gate.observe.toolchains.search import holds_project, is_foreign, tests_by_folder, texts_of
 from phionyx_gate.observe.toolchains.settings import with_old_sections
-from phionyx_gate.observe.toolchains.toolchain import Check, Collection, Environment, Project, Toolchain
+from phionyx_gate.observe.toolchains.toolchain import Check, Environment, Project, Toolchain
 
 if TYPE_CHECKING:
-    from pathlib import Path
-
     from phionyx_gate.observe.toolchains.folder import Folder
-    from phionyx_gate.observe.toolchains.job import SuiteJob
-    from phionyx_gate.observe.toolchains.protocol import Report
 
 # They mark a project only where no real manifest stands above them.
 _HINTS = ("requirements.txt", "Pipfile", "manage.py", "pytest.ini", "pytest.toml", "tox.ini")
@@ -45,18 +42,15 @@ class Python(Toolchain):
         rf"\b{tool}: (command )?not found": f"Run `pip install {tool}` in the project's environment."
         for tool in ("ruff", "mypy")
     }
+    collections = staticmethod(collection.read)
 
     def projects(self, tree: Tree) -> Iterator[Project]:
         folders = _project_folders(tree)
         tests = tests_by_folder(tree, self.row, folders)
         for folder in filter(holds_project, folders):
-            has_tests = folder in tests or collection.may_have_tests(tree.at(folder), tests)
-            yield Project(folder, has_tests, "pytest or unittest", per_test_coverage=True)
-
-    def run(self, project: Project, job: SuiteJob) -> Report:
-        from phionyx_gate.observe.toolchains.python.runner import run
-
-        return run(job)
+            files = tree.at(folder)
+            has_tests = folder in tests or collection.may_have_tests(files, tests)
+            yield Project(folder, has_tests, "pytest or unittest", collection.lone_names(files), per_test_coverage=True)
 
     def installed(self, origin: Path, project: Project) -> str:
         from phionyx_gate.observe.toolchains.python.interpreter import find_interpreter
@@ -67,9 +61,6 @@ class Python(Toolchain):
         from phionyx_gate.observe.toolchains.python.interpreter import find_interpreter
 
         return find_interpreter(origin, project.folder).importable()
-
-    def collections(self, folder: Tree) -> Iterator[Collection]:
-        return collection.read(folder)
 
     def checks(self, tree: Tree) -> Iterator[Check]:
         for folder in _outermost(tree, _RUFF):

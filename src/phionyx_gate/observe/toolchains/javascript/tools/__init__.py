@@ -1,1 +1,1 @@
-"""One module for each JavaScript runner whose tests we can tell apart."""
+"""The JavaScript runners whose tests we can tell apart: a row for each, and a module for those that need more."""

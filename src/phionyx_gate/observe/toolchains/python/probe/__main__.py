@@ -8,7 +8,7 @@ import os
 import sys
 from importlib.util import find_spec
 
-from . import plan, session, with_django
+from . import plan, with_django
 
 
 def main() -> None:
@@ -31,10 +31,7 @@ def main() -> None:
     else:
         from . import with_unittest
 
-        try:
-            with_unittest.run()
-        except with_unittest.NeedsPytestError:
-            session.unavailable("the tests need pytest, which the project's interpreter does not have")
+        with_unittest.run()
 
 
 if __name__ == "__main__":

@@ -10,14 +10,14 @@ from importlib.machinery import ModuleSpec
 from types import CodeType
 from typing import Any
 
-from . import children, plan, session
+from . import audit, children, plan, session
 from .coverage import COVERAGE
 
 
 def install() -> None:
     session.prepare()
     sys.meta_path.insert(0, _AfterImport())
-    sys.addaudithook(_trace_from_first_module)
+    audit.listen(_trace_from_first_module, "exec")
     atexit.register(_report_other_work)
 
 
@@ -25,9 +25,9 @@ def _is_waiting() -> bool:
     return os.environ.get(plan.DUTY) == plan.COMMAND
 
 
-def _trace_from_first_module(event: str, args: tuple[Any, ...]) -> None:
+def _trace_from_first_module(event: str, args: tuple[Any, ...], caller: object) -> None:
     """Tracing slows every call, so a launcher such as tox, and pytest's own imports, go without."""
-    if event == "exec" and isinstance(args[0], CodeType) and _is_waiting() and COVERAGE.site_of(args[0]):
+    if isinstance(args[0], CodeType) and _is_waiting() and COVERAGE.site_of(args[0]):
         COVERAGE.resume()
 
 

@@ -10,7 +10,7 @@ from collections.abc import Generator
 from types import CodeType, FrameType
 from typing import Any
 
-from . import children, installed
+from . import audit, children, installed
 from .plan import ORIGIN, PROBE_FOLDER, ROOT, SCRATCH, TRACE, in_checkout, inside
 
 LOADED, AS_TEXT = 0, -1
@@ -19,7 +19,6 @@ _SIGNATURES = ("__annotate__", "<generic parameters")
 """Python evaluates annotations and type parameters in functions of their own, at the line of the one they belong to."""
 _MONITORING: Any = getattr(sys, "monitoring", None)
 _TOOL = 4
-_WATCHED = frozenset({"open", "sqlite3.connect", "subprocess.Popen"})
 _NO_INPUT = (ROOT, ORIGIN, os.path.dirname(SCRATCH), PROBE_FOLDER, sys.prefix, sys.base_prefix, "/usr", "/proc", "/sys")
 _STARTED = time.time()
 
@@ -91,11 +90,6 @@ class Tracer:
         self._forget()
         return sites.copy() | children.LOG.read()
 
-    def discard(self) -> None:
-        """Drops what threads and child processes ran for tests whose coverage is not wanted."""
-        self.take()
-        self.opaque = False
-
     def take_lasting(self) -> dict[str, set[tuple[str, int]]]:
         """What serves later tests too: that run by each module's import, and under "" by processes that live on."""
         lasting, self._on_import = self._on_import, {}
@@ -119,8 +113,10 @@ class Tracer:
     def memoised(self) -> set[tuple[str, int]]:
         import functools
 
-        wrapper = type(functools.lru_cache(None)(len))
-        used = (thing for thing in gc.get_objects() if type(thing) is wrapper and thing.cache_info().hits)
+        sample = functools.lru_cache(None)(len)
+        # Each memoised function holds the type of its statistics, and the collector finds them fastest by that.
+        holders = gc.get_referrers(type(sample.cache_info()))
+        used = (thing for thing in holders if type(thing) is type(sample) and thing.cache_info().hits)
         codes = (getattr(getattr(thing, "__wrapped__", None), "__code__", None) for thing in used)
         return {site for site in (self.site_of(code) for code in codes if code) if site}
 
@@ -169,7 +165,7 @@ class Tracer:
 
     def _hook(self) -> None:
         self._hooked = True
-        sys.addaudithook(self._audit)
+        audit.listen(self._audit, "open", "sqlite3.connect", "subprocess.Popen")
         os.register_at_fork(after_in_child=self.report_to_parent)
         if _MONITORING:
             events = _MONITORING.events
@@ -188,11 +184,10 @@ class Tracer:
             self._meet(sys._getframe(1))
         return _MONITORING.DISABLE
 
-    def _audit(self, event: str, args: tuple[Any, ...]) -> None:
-        if event in _WATCHED and self._on:
+    def _audit(self, event: str, args: tuple[Any, ...], caller: FrameType) -> None:
+        if self._on:
             # An exception here would come out of the test's own call.
             try:
-                caller = sys._getframe(1)
                 if event == "subprocess.Popen":
                     self._starts(args[1], args[3], caller)
                 elif isinstance(args[0], (str, bytes, os.PathLike)) and not _is_loader(caller):

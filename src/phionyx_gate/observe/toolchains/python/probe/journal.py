@@ -6,6 +6,7 @@ import os
 import re
 import traceback
 from collections.abc import Iterable
+from functools import lru_cache
 from json import dumps
 from os import getpid, write
 from typing import Any
@@ -13,8 +14,8 @@ from typing import Any
 from . import refusals
 from .plan import ORIGIN, ROOT, SCRATCH, inside
 
-_BAD_CALL = re.compile(r"argument|not callable|takes no|abstract class")
-_MACHINERY = re.compile(r'  File "(<frozen importlib|[^"]*/(_pytest|pluggy|unittest|_claim_gate_probe)/)')
+_BAD_CALL = r"argument|not callable|takes no|abstract class"
+_MACHINERY = r'  File "(<frozen importlib|[^"]*/(_pytest|pluggy|unittest|_claim_gate_probe)/)'
 _OWNER = getpid()
 _WRITER = os.urandom(4).hex()
 _log = os.open(os.path.join(SCRATCH, "events"), os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
@@ -48,12 +49,18 @@ def portable(text: str) -> str:
 def id_of(config: Any, nodeid: str) -> str:
     """pytest's id of a test, with its path from the repository's root."""
     path, separator, name = nodeid.partition("::")
-    return portable((inside(os.path.join(str(config.rootdir), path)) or "") + separator + name)
+    return portable(_from_root(config, path) + separator + name)
+
+
+@lru_cache(maxsize=None)
+def _from_root(config: Any, path: str) -> str:
+    return inside(os.path.join(str(config.rootdir), path)) or ""
 
 
 def describe(error: BaseException, printed: str = "") -> dict[str, Any]:
     """`printed`: the test's standard error. Only that can tell what a program which it started was refused."""
-    words, of_child = _first_line(error), _complaint_of_child(error, printed)
+    words = next((line.strip() for line in refusals.words_of(error).splitlines() if line.strip()), "")
+    of_child = _complaint_of_child(error, printed)
     plain = isinstance(error, AssertionError) and words
     return {
         "message": portable(words if plain else f"{type(error).__name__}: {words}".rstrip(": "))[:500],
@@ -68,13 +75,6 @@ def _complaint_of_child(error: Any, printed: str) -> str:
     return os.fsdecode(error.stderr or printed)[-1000:] if type(error).__name__ == "CalledProcessError" else ""
 
 
-def _first_line(error: BaseException) -> str:
-    try:
-        return next((line.strip() for line in str(error).splitlines() if line.strip()), "")
-    except Exception:
-        return ""
-
-
 def _place(error: BaseException) -> tuple[str | None, int] | None:
     """The innermost line of the project's own."""
     places = [(inside(frame.f_code.co_filename), line) for frame, line in traceback.walk_tb(error.__traceback__)]
@@ -84,13 +84,13 @@ def _place(error: BaseException) -> tuple[str | None, int] | None:
 
 
 def _is_name_error(error: BaseException, words: str) -> bool:
-    bad_call = isinstance(error, TypeError) and bool(_BAD_CALL.search(words))
+    bad_call = isinstance(error, TypeError) and bool(re.search(_BAD_CALL, words))
     return bad_call or "LostImport" in words or isinstance(error, (NameError, AttributeError, ImportError))
 
 
 def _traceback(error: BaseException) -> str:
     blocks = traceback.format_exception(type(error), error, error.__traceback__)
-    return "".join(block for block in blocks if not _MACHINERY.match(block))
+    return "".join(block for block in blocks if not re.match(_MACHINERY, block))
 
 
 def detail(text: str) -> str:

@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 import os
-import sys
 from typing import Any
 
-from . import plan
+from . import audit, plan
 
 
 def watch() -> None:
-    sys.addaudithook(_hand_on)
+    audit.listen(_hand_on, "subprocess.Popen")
 
 
-def _hand_on(event: str, args: tuple[Any, ...]) -> None:
-    if event == "subprocess.Popen" and (duty := os.environ.get(plan.DUTY)) and "PYTEST_CURRENT_TEST" not in os.environ:
+def _hand_on(event: str, args: tuple[Any, ...], caller: object) -> None:
+    if (duty := os.environ.get(plan.DUTY)) and "PYTEST_CURRENT_TEST" not in os.environ:
         # The event comes before the variables are read.
         variables = os.environ if args[3] is None else args[3]
         if hasattr(variables, "update") and all(isinstance(name, str) for name in variables):

@@ -21,12 +21,12 @@ ROOT: str = os.path.realpath(PLAN["root"])
 ORIGIN: str = os.path.realpath(PLAN["origin"])
 _CHECKOUTS = sorted((os.path.realpath(path) for path in PLAN["checkouts"]), key=len, reverse=True)
 HAS_OTHER_CHECKOUTS = _CHECKOUTS != [ROOT]
-FILES = None if PLAN.get("files") is None else frozenset(PLAN["files"])
-_ONLY = None if PLAN.get("only") is None else frozenset(PLAN["only"])
-_WITHOUT = frozenset(PLAN.get("without", ()))
-TRACE: bool = PLAN.get("trace", True)
-_UNTRACED = frozenset(PLAN.get("untraced", ()))
-_FIRST = frozenset(PLAN.get("first", ()))
+FILES = None if PLAN["files"] is None else frozenset(PLAN["files"])
+_ONLY = None if PLAN["only"] is None else frozenset(PLAN["only"])
+_WITHOUT, _UNTRACED = frozenset(PLAN["without"]), frozenset(PLAN["untraced"])
+TRACE: bool = PLAN["trace"]
+LIKELY_FILES = {name.partition("::")[0] for name in PLAN["first"]}
+"""Whole files are moved to the front, since tests in one file may rely on their order."""
 _FOLDERS = {path[:end] for path in FILES or () for end, letter in enumerate(path) if letter == "/"}
 _FOREIGN = ("site-packages", "dist-packages", "__pycache__", ".git")
 
@@ -66,8 +66,3 @@ def wants(test: str) -> bool:
 
 def traces(test: str) -> bool:
     return TRACE and test not in _UNTRACED
-
-
-def likely_files() -> set[str]:
-    """Whole files are moved to the front, since tests in one file may rely on their order."""
-    return {name.partition("::")[0] for name in _FIRST}

@@ -12,7 +12,7 @@ import pytest
 
 from . import children, flood, journal, lenient, plan, with_django
 from .coverage import COVERAGE
-from .session import prepare
+from .session import prepare, share
 
 _fixtures: dict[str, set[tuple[str, int]]] = {}
 _test: set[tuple[str, int]] = set()
@@ -84,11 +84,7 @@ def pytest_make_collect_report(collector: Any) -> Generator[None, Any, None]:
     COVERAGE.resume()
     report = (yield).get_result()
     COVERAGE.pause()
-    sites = COVERAGE.take()
-    # What other modules ran on import is theirs, not that of whichever file happened to import them first.
-    others = set().union(*(ran for module, ran in COVERAGE.take_lasting().items() if module != file))
-    journal.share("", others)
-    journal.share(file if file.endswith(".py") else "", sites - others)
+    sites = share(file if file.endswith(".py") else "")
     if report.failed:
         caught = getattr(getattr(report, "call", None), "excinfo", None)
         failure = journal.describe(caught.value.__cause__ or caught.value) if caught else {}
@@ -102,10 +98,8 @@ def pytest_collection_modifyitems(config: Any, items: list[Any]) -> Generator[No
     journal.emit("left_out", ids=[test for test in ids.values() if not plan.wants(test)])
     _share_lasting()
     _untraced.update(item for item, test in ids.items() if not plan.traces(test))
-    likely = plan.likely_files()
-    items[:] = sorted(
-        (item for item in items if plan.wants(ids[item])), key=lambda item: ids[item].partition("::")[0] not in likely
-    )
+    wanted = (item for item in items if plan.wants(ids[item]))
+    items[:] = sorted(wanted, key=lambda item: ids[item].partition("::")[0] not in plan.LIKELY_FILES)
     COVERAGE.opaque = False
 
 
@@ -138,7 +132,9 @@ def pytest_runtest_setup(item: Any) -> Generator[None, Any, None]:
     global _tracing
     after_untraced, _tracing = not _tracing, item not in _untraced
     if _tracing and after_untraced:
-        COVERAGE.discard()
+        # Drops what threads and child processes ran for the tests before it.
+        COVERAGE.take()
+        COVERAGE.opaque = False
         _test.clear()
     yield from COVERAGE.around(_tracing and not isinstance(item, pytest.Function))
 

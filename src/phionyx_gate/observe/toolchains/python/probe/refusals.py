@@ -5,11 +5,11 @@ from __future__ import annotations
 import errno
 import os
 import re
-import sys
 from collections.abc import Iterator
-from types import CodeType, TracebackType
+from types import CodeType, FrameType, TracebackType
 from typing import Any
 
+from . import audit
 from .plan import PLAN, inside
 
 _LOOPBACK = ("127.", "::1", "0.0.0.0")
@@ -18,24 +18,24 @@ _BY_CODE = {
     errno.EADDRINUSE: "taken_port",
 }
 _FORBIDDEN = (errno.EACCES, errno.EPERM)
-_SERVICE_SOCKET = re.compile(r"/(var/)?run/|/tmp/[^/]+$")
+_SERVICE_SOCKET = r"/(var/)?run/|/tmp/[^/]+$"
 """Isolation empties these folders. A socket that a test makes for itself lies deeper in the temporary one."""
 
 # A driver written in C, or one that gathers several attempts, quotes the system's words and chains no OSError.
-_QUOTED_SOCKET = re.compile(r"""socket ["'](/[^"']+)["'](?: failed: | \(\d+\)|\?)""")
-_QUOTED_FORBIDDEN = re.compile(r"(?is)connect.*(permission denied|operation not permitted|\(13?\))")
+_QUOTED_SOCKET = r"""socket ["'](/[^"']+)["'](?: failed: | \(\d+\)|\?)"""
+_QUOTED_FORBIDDEN = r"(?is)connect.*(permission denied|operation not permitted|\(13?\))"
 _QUOTED_CAUSES = {
     "forbidden_port": _QUOTED_FORBIDDEN,
-    "unknown_host": re.compile(
+    "unknown_host": (
         r"Name or service not known|Temporary failure in name resolution|Could not resolve host"
         r"|Unknown (\w+ )?server host"
     ),
-    "unreachable": re.compile(
+    "unreachable": (
         r"Connection refused|Network is unreachable|Cannot assign requested address|Connect call failed"
         r"|Can't connect to (\w+ )?server on|Failed to connect to \S+ port"
     ),
 }
-_QUOTED_ADDRESS = re.compile(
+_QUOTED_ADDRESS = (
     r"""(?:server at|server on|host name|host:?|connect to) ["']?(?!server|\w+ server)(?P<host>[\w.:-]*\w)["']?"""
     r"(?:(?: \([^)]*\))?,? port (?P<port>\d+))?"
 )
@@ -45,7 +45,7 @@ _attempts: dict[tuple[CodeType, int], Any] = {}
 
 def watch() -> None:
     if PLAN["causes"]:
-        sys.addaudithook(_note_attempt)
+        audit.listen(_note_attempt, "socket.connect", "socket.bind", "socket.getaddrinfo", "sqlite3.connect")
 
 
 def behind(error: BaseException) -> list[tuple[str, str]]:
@@ -75,12 +75,12 @@ def _refusal(error: BaseException) -> tuple[str, str] | None:
     attempt = _attempts.get((source.tb_frame.f_code, source.tb_lineno)) if source else None
     if isinstance(error, OSError) and error.errno:
         return _by_code(error, attempt)
-    if attempt and _words(error) == "unable to open database file":
+    if attempt and words_of(error) == "unable to open database file":
         return _database(os.path.abspath(os.fsdecode(attempt)))
-    return _by_words(_words(error)) if source and _comes_from_a_client(error, source) else None
+    return _by_words(words_of(error)) if source and _comes_from_a_client(error, source) else None
 
 
-def _words(error: BaseException) -> str:
+def words_of(error: BaseException) -> str:
     try:
         return str(error)
     except Exception:
@@ -112,7 +112,7 @@ def _by_code(error: OSError, address: Any) -> tuple[str, str] | None:
     if type(error).__name__ == "gaierror":
         return "unknown_host", _named(*(address or _latest_attempt()))
     if error.errno in _FORBIDDEN and (path or not address):
-        return ("forbidden_file", path) if path else _by_words(_words(error))
+        return ("forbidden_file", path) if path else _by_words(words_of(error))
     cause = "forbidden_port" if error.errno in _FORBIDDEN else _BY_CODE.get(error.errno or 0)
     return (cause, _named(*(address or _latest_attempt()))) if cause else None
 
@@ -125,10 +125,10 @@ def _database(path: str) -> tuple[str, str] | None:
 
 
 def _by_words(message: str) -> tuple[str, str] | None:
-    if socket := _QUOTED_SOCKET.search(message):
-        return _socket(socket[1], bool(_QUOTED_FORBIDDEN.search(message)))
-    cause = next((cause for cause, words in _QUOTED_CAUSES.items() if words.search(message)), None)
-    address = _QUOTED_ADDRESS.search(message)
+    if socket := re.search(_QUOTED_SOCKET, message):
+        return _socket(socket[1], bool(re.search(_QUOTED_FORBIDDEN, message)))
+    cause = next((cause for cause, words in _QUOTED_CAUSES.items() if re.search(words, message)), None)
+    address = re.search(_QUOTED_ADDRESS, message)
     return (cause, _named(*(address.group("host", "port") if address else _latest_attempt()))) if cause else None
 
 
@@ -137,7 +137,7 @@ def _latest_attempt() -> tuple[Any, ...]:
 
 
 def _socket(path: str, forbidden: bool) -> tuple[str, str] | None:
-    if inside(path) is not None or not (forbidden or _SERVICE_SOCKET.match(path)):
+    if inside(path) is not None or not (forbidden or re.match(_SERVICE_SOCKET, path)):
         return None
     return "forbidden_socket" if forbidden else "missing_socket", path
 
@@ -148,11 +148,8 @@ def _named(host: Any = None, port: Any = None) -> str:
     return f"{name}:{port}" if port else name
 
 
-def _note_attempt(event: str, args: tuple[Any, ...]) -> None:
-    if event in ("socket.connect", "socket.bind", "socket.getaddrinfo", "sqlite3.connect"):
-        address = args if event == "socket.getaddrinfo" else args[-1]
-        caller = sys._getframe().f_back
-        if caller:
-            place = (caller.f_code, caller.f_lineno)
-            _attempts.pop(place, None)
-            _attempts[place] = address[:2] if isinstance(address, tuple) else address
+def _note_attempt(event: str, args: tuple[Any, ...], caller: FrameType) -> None:
+    address = args if event == "socket.getaddrinfo" else args[-1]
+    place = (caller.f_code, caller.f_lineno)
+    _attempts.pop(place, None)
+    _attempts[place] = address[:2] if isinstance(address, tuple) else address

@@ -13,7 +13,7 @@ from .coverage import COVERAGE
 def prepare() -> None:
     """Before any test is loaded."""
     refusals.watch()
-    if plan.PLAN["lenient"]:
+    if plan.PLAN["lenient_imports"]:
         lenient.install()
 
 
@@ -24,8 +24,15 @@ def take_over() -> None:
         os.environ.pop(name, None)
 
 
-def begin() -> None:
-    journal.emit("begin")
+def share(*files: str) -> set[tuple[str, int]]:
+    """Gives what has run outside any test to the tests of these files, or with "" to all, and returns it."""
+    sites = COVERAGE.take()
+    # What other modules ran on import is theirs, not that of whichever file happened to import them first.
+    others = set().union(*(ran for module, ran in COVERAGE.take_lasting().items() if not module or module not in files))
+    journal.share("", others)
+    for file in set(files):
+        journal.share(file, sites - others)
+    return sites
 
 
 def end(problem: str = "") -> None:

@@ -10,7 +10,7 @@ from typing import Any
 
 from . import journal, lenient, plan, session
 from .coverage import COVERAGE
-from .unittest_results import Results, failure, flatten, name_of
+from .unittest_results import Results, flatten, name_of, report_unloaded
 
 _MODULE, _LOAD_ERROR = "_claim_gate_module", "_claim_gate_error"
 """Attributes that the loader leaves on each test."""
@@ -92,8 +92,17 @@ def _report_unloaded(test: unittest.TestCase, error: BaseException) -> None:
     files += [error.filename] if isinstance(error, SyntaxError) and error.filename else []
     file = next(filter(None, map(plan.inside, files)), test._testMethodName)
     path = os.path.dirname(file) if file.endswith("/__init__.py") else file
-    seen = {"outcome": "skipped"} if isinstance(error, unittest.SkipTest) else failure(error)
-    journal.emit("result", COVERAGE.ran_on_import(file), id=path, path=path, group=True, **seen)
+    report_unloaded(path, error, COVERAGE.ran_on_import(file))
+
+
+def _share_imports(files: set[str]) -> None:
+    """What a file of tests ran as it loaded is its tests' own. All else so far ran for every test."""
+    lasting = COVERAGE.take_lasting()
+    own = {file: lasting.pop(file) for file in files & lasting.keys()}
+    common = COVERAGE.take().difference(*own.values()).union(*lasting.values())
+    for file, sites in {**own, "": common}.items():
+        journal.share(file, sites)
+    COVERAGE.opaque = False
 
 
 def _run_observed(suite: Any, result: Any, debug: bool = False) -> Any:
@@ -101,9 +110,11 @@ def _run_observed(suite: Any, result: Any, debug: bool = False) -> Any:
     if debug or not _is_outermost():
         return _run_suite(suite, result, debug)
     session.take_over()
-    session.begin()
+    journal.emit("begin")
     prune(suite)
-    results = Results([(_name(test), test) for test in flatten(suite)], onlooker=result)
+    tests = {id(test): (_name(test), test) for test in flatten(suite)}
+    _share_imports({name.partition("::")[0] for name, _ in tests.values()})
+    results = Results(tests, result)
     COVERAGE.resume()
     _run_suite(suite, results)
     session.end(results.finish())

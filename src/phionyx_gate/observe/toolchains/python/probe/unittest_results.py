@@ -5,11 +5,11 @@ from __future__ import annotations
 import inspect
 import re
 import unittest
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from time import perf_counter  # Tests may patch the module.
 from typing import Any
 
-from . import journal, plan
+from . import journal, plan, session
 from .coverage import COVERAGE
 
 _FIXTURE = re.compile(r"(setUp|tearDown)\w+ \((.+)\)")
@@ -28,31 +28,28 @@ def name_of(test: unittest.TestCase, file: str, module: str) -> str:
     return f"{file}::{own.replace('.', '::')}"
 
 
-def failure(error: BaseException) -> dict[str, Any]:
+def report_unloaded(path: str, error: BaseException, sites: set[tuple[str, int]]) -> None:
+    seen = _SKIPPED if isinstance(error, unittest.SkipTest) else _failure(error)
+    journal.emit("result", sites, id=path, path=path, group=True, **seen)
+
+
+def _failure(error: BaseException) -> dict[str, Any]:
     return {"outcome": "failed", **journal.describe(error)}
 
 
 class Results(unittest.TestResult):
-    def __init__(
-        self,
-        tests: Iterable[tuple[str, unittest.TestCase]],
-        loaded: str = "",
-        onlooker: unittest.TestResult | None = None,
-    ) -> None:
-        """`loaded`: the file that was just loaded, or "" after all of them. `onlooker`: the runner's own result."""
+    def __init__(self, tests: dict[int, tuple[str, unittest.TestCase]], onlooker: unittest.TestResult) -> None:
+        """`tests`: each with its name, by its `id`. `onlooker`: the runner's own result."""
         super().__init__()
-        self._waiting = {id(test): (name, test) for name, test in tests}
-        self._onlooker = onlooker or unittest.TestResult()
-        self._latest = loaded
-        """The id of the test that last started."""
+        self._waiting, self._onlooker = tests, onlooker
+        self._latest = next((name for name, _ in tests.values()), "")
+        """The name of the test that last started, or is the first to."""
         self._seen: dict[str, Any] = {}
         self._began = perf_counter()
-        if not loaded:
-            _share_imports({_file_of(name) for name, _ in self._waiting.values()})
 
     def finish(self) -> str:
         """Returns why the run did not finish, or ""."""
-        self._share(self._latest)
+        session.share(_file_of(self._latest))
         if self.shouldStop and self._waiting:
             return f"unittest ended before it ran {len(self._waiting)} of the tests"
         self._settle(list(self._waiting), _SKIPPED)
@@ -61,7 +58,8 @@ class Results(unittest.TestResult):
     def startTest(self, test: unittest.TestCase) -> None:
         self._onlooker.startTest(test)
         name = self._name(test)
-        self._share(name)
+        # What ran between two tests, such as the set-up of a class, ran for the files of both.
+        session.share(_file_of(self._latest), _file_of(name))
         self._latest, self._seen, self._began = name, {}, perf_counter()
         journal.emit("start", id=name)
         if not plan.traces(name):
@@ -85,7 +83,7 @@ class Results(unittest.TestResult):
         self._note(test, {"outcome": "passed"})
 
     def addError(self, test: unittest.TestCase, err: Any) -> None:
-        self._note(test, failure(err[1]))
+        self._note(test, _failure(err[1]))
 
     addFailure = addError
 
@@ -122,25 +120,6 @@ class Results(unittest.TestResult):
         """Some libraries make their cases only as the suite runs."""
         known = self._waiting.get(id(test))
         return known[0] if known else name_of(test, _file_of(self._latest), type(test).__module__)
-
-    def _share(self, following: str) -> None:
-        """What ran between two tests, such as the set-up of a class, ran for the files of both."""
-        files = {_file_of(self._latest or following), _file_of(following)}
-        others = set().union(*(ran for module, ran in COVERAGE.take_lasting().items() if module not in files))
-        own = COVERAGE.take() - others
-        journal.share("", others)
-        for file in files:
-            journal.share(file, own)
-
-
-def _share_imports(files: set[str]) -> None:
-    """What a file of tests ran as it loaded is its tests' own. All else so far ran for every test."""
-    lasting = COVERAGE.take_lasting()
-    own = {file: lasting.pop(file) for file in files & lasting.keys()}
-    common = COVERAGE.take().difference(*own.values()).union(*lasting.values())
-    for file, sites in {**own, "": common}.items():
-        journal.share(file, sites)
-    COVERAGE.opaque = False
 
 
 def _file_of(test: str) -> str:

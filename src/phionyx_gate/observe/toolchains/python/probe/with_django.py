@@ -14,7 +14,7 @@ from typing import Any
 from . import plan, session
 
 _SCRIPTS = ("manage.py", "runtests.py", "tests/runtests.py", "*/manage.py")
-_NAMES_SETTINGS = re.compile(rb"DJANGO_SETTINGS_MODULE|--ds\b")
+_NAMES_SETTINGS = rb"DJANGO_SETTINGS_MODULE|--ds\b"
 _SAMPLE_SITES = ("example", "demo", "sample")
 _DATABASE_SUFFIX = "_phionyx"
 
@@ -35,7 +35,9 @@ def _is_set_up_for_pytest() -> bool:
     if conftests:
         return True
     files = [file for pattern in ("*.ini", "*.cfg", "*.toml", ".pytest.*") for file in Path().glob(pattern)]
-    return "DJANGO_SETTINGS_MODULE" in os.environ or any(_NAMES_SETTINGS.search(file.read_bytes()) for file in files)
+    return "DJANGO_SETTINGS_MODULE" in os.environ or any(
+        re.search(_NAMES_SETTINGS, file.read_bytes()) for file in files
+    )
 
 
 def run(script: str) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 from typing import Any
@@ -16,7 +17,7 @@ _FINISHED = (0, _FAILED, _NO_TESTS)
 
 
 def run() -> None:
-    arguments, reporter = join([])
+    arguments, reporter = join(sys.argv[1:])
     sys.argv[:] = ["pytest", *arguments]
     pytest.main(arguments, plugins=[reporter])
     if reporter.load_error and not session.end_refused(reporter.load_error):
@@ -74,9 +75,9 @@ class _Reporter:
         failed = (yield).excinfo
         self.load_error = failed and (failed[1].__cause__ or failed[1])
 
-    def pytest_sessionstart(self) -> None:
-        self._run = self._config.pluginmanager.get_plugin("session")
-        session.begin()
+    def pytest_sessionstart(self, session: Any) -> None:
+        self._run = session
+        journal.emit("begin")
 
     def pytest_unconfigure(self) -> None:
         """What has been reported must not end the command around pytest, which may have more tests to run."""
@@ -84,9 +85,9 @@ class _Reporter:
             session.end(self._problem())
             if self._run.exitstatus == _NO_TESTS or (self._run.exitstatus == _FAILED and self._reported_failure):
                 self._run.exitstatus = 0
-
-    def pytest_configure(self, config: Any) -> None:
-        self._config = config
+        if not plan.PLAN["as_written"]:
+            # pytest goes on to search the heap for garbage five times, which can change no result.
+            gc.freeze()
 
     def pytest_collection_finish(self, session: Any) -> None:
         self._expected = {item.nodeid for item in session.items}
@@ -127,7 +128,7 @@ class _Reporter:
         return {"id": test, "path": path or test.partition("::")[0], "line": line, "outcome": "passed", "seconds": 0}
 
     def _id(self, nodeid: str) -> str:
-        return journal.id_of(self._config, nodeid)
+        return journal.id_of(self._run.config, nodeid)
 
 
 def _worker_options(configured: object) -> list[str]:

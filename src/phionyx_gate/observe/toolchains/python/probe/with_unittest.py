@@ -13,7 +13,7 @@ from typing import Any
 
 from . import journal, plan, session
 from .coverage import COVERAGE
-from .unittest_results import Results, failure, flatten, name_of
+from .unittest_results import Results, flatten, name_of, report_unloaded
 
 _TEST_FILE = re.compile(r"(test.*|.*_test)\.py")
 _NOT_OURS = ("node_modules", "build", "dist", "__pycache__")
@@ -26,20 +26,23 @@ class NeedsPytestError(Exception):
 def run() -> None:
     session.prepare()
     session.take_over()
-    session.begin()
-    session.end(_run_files())
+    journal.emit("begin")
+    try:
+        session.end(_run_files())
+    except NeedsPytestError:
+        session.unavailable("the tests need pytest, which the project's interpreter does not have")
 
 
 def _run_files() -> str:
     """Returns why the run did not finish, or ""."""
-    likely = plan.likely_files()
-    for file in sorted(_test_files(), key=lambda file: file not in likely):
+    for file in sorted(_test_files(), key=lambda file: file not in plan.LIKELY_FILES):
         COVERAGE.resume()
         tests = _load(file)
         journal.emit("left_out", ids=[name for name in tests if not plan.wants(name)])
-        wanted = {name: test for name, test in tests.items() if plan.wants(name)}
-        results = Results(wanted.items(), loaded=file)
-        unittest.TestSuite(wanted.values()).run(results)
+        session.share(file)
+        wanted = {id(test): (name, test) for name, test in tests.items() if plan.wants(name)}
+        results = Results(wanted, unittest.TestResult())
+        unittest.TestSuite(test for _, test in wanted.values()).run(results)
         if problem := results.finish():
             return problem
     return ""
@@ -62,13 +65,10 @@ def _load(file: str) -> dict[str, unittest.TestCase]:
     try:
         module = _import(os.path.join(plan.ROOT, file))
         suite = unittest.TestLoader().loadTestsFromModule(module)
-    except unittest.SkipTest:
-        journal.emit("result", id=file, path=file, group=True, outcome="skipped")
-        return {}
     except (Exception, SystemExit) as error:
         if isinstance(error, ImportError) and error.name == "pytest":
             raise NeedsPytestError from error
-        journal.emit("result", COVERAGE.take(), id=file, path=file, group=True, **failure(error))
+        report_unloaded(file, error, COVERAGE.take())
         return {}
     if "pytest" in vars(module) or any(_is_plain_test(name, thing, module) for name, thing in vars(module).items()):
         raise NeedsPytestError
