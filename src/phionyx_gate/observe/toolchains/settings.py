@@ -1,7 +1,6 @@
 """Reads and mends the TOML and INI files that several tools share."""
 
 import re
-import tomllib
 from typing import Any
 
 _SECTION_START = r"(?m)^(?=\[[\[\w])"
@@ -11,6 +10,8 @@ def setting(name: str, text: str, key: str) -> Any:
     """The value at a dotted key of TOML, or a section of INI. None when the file lacks it, or does not parse."""
     if not name.endswith(".toml"):
         return _ini_section(text, key)
+    import tomllib
+
     try:
         value: Any = tomllib.loads(text)
         for part in key.split("."):
