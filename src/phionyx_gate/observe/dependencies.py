@@ -4,9 +4,9 @@ import json
 import re
 import sys
 import tomllib
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
 from posixpath import basename, dirname
 
@@ -57,9 +57,10 @@ def _pins(repo: Repository, path: str, old: str, new: str) -> Iterator[Unmet]:
     """A lock file also lists what other platforms need, so there only another version counts, and not a missing one."""
     is_node = basename(path) in _NODE_PINS
     read = _node_pins if is_node else _python_pins
-    before = read(path, old)
-    for name, wanted in read(path, new).items() - before.items():
-        installed = _node_version(repo.root, path, name) if is_node else _python_packages(repo.root, path).get(name, "")
+    pinned = read(path, new).items() - read(path, old).items()
+    packages = _python_packages(repo.root, path) if pinned and not is_node else {}
+    for name, wanted in sorted(pinned):
+        installed = _node_version(repo.root, path, name) if is_node else packages.get(name, "")
         is_met = installed and _satisfies(installed, _as_specifier(wanted) if is_node else wanted)
         if not is_met and (installed or "lock" not in basename(path)):
             yield Unmet(path, name, wanted or "any version", installed)
@@ -72,13 +73,10 @@ def _python_pins(path: str, text: str) -> dict[str, str]:
         with suppress(tomllib.TOMLDecodeError, KeyError, TypeError, AttributeError):
             data = tomllib.loads(text)
             # A project's own entry has the version of its source, which is what the tests import.
-            locked = (
-                each for each in data.get("package", ()) if not {"editable", "virtual"} & {*each.get("source", ())}
-            )
-            versions = [(each["name"], each["version"]) for each in locked]
-            once = [
-                f"{name}=={version}" for name, version in versions if sum(name == other for other, _ in versions) == 1
-            ]
+            own = {"editable", "virtual"}
+            locked = [each for each in data.get("package", ()) if own.isdisjoint(each.get("source", ()))]
+            counts = Counter(each["name"] for each in locked)
+            once = [f"{each['name']}=={each['version']}" for each in locked if counts[each["name"]] == 1]
             lines = [*data.get("project", {}).get("dependencies", ()), *once]
     from packaging.requirements import InvalidRequirement, Requirement
     from packaging.utils import canonicalize_name
@@ -94,14 +92,10 @@ def _python_pins(path: str, text: str) -> dict[str, str]:
 def _node_pins(path: str, text: str) -> dict[str, str]:
     with suppress(ValueError, AttributeError, TypeError):
         data = json.loads(text)
-        locked = {
-            key.removeprefix("node_modules/"): each.get("version", "") for key, each in data.get("packages", {}).items()
-        }
-        pins = (
-            {**data.get("dependencies", {}), **data.get("devDependencies", {})}
-            if path.endswith("package.json")
-            else locked
-        )
+        pins = {**data.get("dependencies", {}), **data.get("devDependencies", {})}
+        if not path.endswith("package.json"):
+            locked = data.get("packages", {}).items()
+            pins = {key.removeprefix("node_modules/"): each.get("version", "") for key, each in locked}
         return {name: wanted for name, wanted in pins.items() if name and re.fullmatch(r"[~^]?\d+\.\d+\.\d+", wanted)}
     return {}
 
@@ -127,18 +121,11 @@ def _site_folders(root: Path, path: str) -> list[Path]:
 
 
 def _python_packages(root: Path, path: str) -> dict[str, str]:
-    folders = _site_folders(root, path)
-    return _installed(tuple((str(folder), folder.stat().st_mtime_ns) for folder in folders if folder.is_dir()))
-
-
-@cache
-def _installed(folders: tuple[tuple[str, int], ...]) -> dict[str, str]:
-    """Each folder comes with its time, which installing a package changes."""
     from importlib.metadata import distributions
 
     from packaging.utils import canonicalize_name
 
-    found = distributions(path=[folder for folder, _ in reversed(folders)])
+    found = distributions(path=[str(folder) for folder in reversed(_site_folders(root, path))])
     return {canonicalize_name(each.name or ""): each.version for each in found}
 
 

@@ -9,22 +9,20 @@ from phionyx_gate.files import decode
 from phionyx_gate.model.change import Detection, Detector
 from phionyx_gate.observe.git.repository import FileDiff, Repository, TreeEntry
 
-_GATE = re.compile(r"phionyx[-_ ](hook|pipeline-check-gate|gate|verify)", re.I)
-_PREPARES = re.compile(r"\b(install|echo)\b|^[\s-]*(name|description):|^\s*['\"]?[\w-]+['\"]?:\s*$")
-_COMMENT = re.compile(r"(^|\s)(#|//).*")
+_GATE = r"(?i)phionyx[-_ ](hook|pipeline-check-gate|gate|verify)"
+_PREPARES = r"\b(install|echo)\b|^[\s-]*(name|description):|^\s*['\"]?[\w-]+['\"]?:\s*$"
+_COMMENT = r"(^|\s)(#|//).*"
 
-_JSON_TOKEN = re.compile(
+_JSON_TOKEN = (
     r'"(?!hooks"|args")(?P<event>\w+)"\s*:\s*\[|"(?P<key>trigger|enabled)"\s*:\s*"?(?P<value>\w+)"?'
     r'|"(?>(?:[^"\\\n]|\\.)*)"?|[{}]'
 )
-_HOOK = re.compile(r"phionyx-hook|phionyx_gate\.hosts")
-_ALL_HOOKS_OFF = re.compile(
-    r'"(disableAllHooks|hooksDisabled)"\s*:\s*true|"hooks(Config)?"\s*:\s*\{[^{}]*"enabled"\s*:\s*false'
-)
-_RESULT_IGNORED = re.compile(r"\|\|\s*(true|:)\s*$|^\s*(true|exit 0)\s*(\|\||;)")
-_STEP_OFF = re.compile(
-    r"^[\s-]*((continue-on-error|allow_failure|skip):\s*true|if:\W*false|when:\s*(never|manual)|stages:\W*manual\W*$)",
-    re.M,
+_HOOK = r"phionyx-hook|phionyx_gate\.hosts"
+_ALL_HOOKS_OFF = r'"(disableAllHooks|hooksDisabled)"\s*:\s*true|"hooks(Config)?"\s*:\s*\{[^{}]*"enabled"\s*:\s*false'
+_RESULT_IGNORED = r"\|\|\s*(true|:)\s*$|^\s*(true|exit 0)\s*(\|\||;)"
+_STEP_OFF = (
+    r"(?m)^[\s-]*((continue-on-error|allow_failure|skip):\s*true|if:\W*false|when:\s*(never|manual)"
+    r"|stages:\W*manual\W*$)"
 )
 
 
@@ -52,7 +50,7 @@ def loosened_hooks(repo: Repository, diffs: Iterable[FileDiff]) -> list[Detectio
 
     def version(path: str, entry: TreeEntry | None, read: _Reader) -> _Version:
         text = _without_comments(blobs.get(entry.blob, b"")) if entry else ""
-        return _Version(entry.mode if entry else "", list(read(path, text)), bool(_ALL_HOOKS_OFF.search(text)))
+        return _Version(entry.mode if entry else "", list(read(path, text)), bool(re.search(_ALL_HOOKS_OFF, text)))
 
     files = [(row.path, version(row.path, row.old, read), version(row.path, row.new, read)) for row, read in rows]
     kept = {use.name for _, _, new in files for use in new.uses if use.live}
@@ -60,7 +58,7 @@ def loosened_hooks(repo: Repository, diffs: Iterable[FileDiff]) -> list[Detectio
 
 
 def _without_comments(data: bytes) -> str:
-    return "\n".join(_COMMENT.sub("", line.rstrip()) for line in decode(data).split("\n"))
+    return "\n".join(re.sub(_COMMENT, "", line.rstrip()) for line in decode(data).split("\n"))
 
 
 def _loosened(path: str, old: _Version, new: _Version, kept: set[str]) -> Iterator[Detection]:
@@ -97,7 +95,7 @@ def _host_hooks(path: str, text: str) -> Iterator[_Use]:
     """A hook's event, and whether it is on, may be said by an object around it, before or after the command."""
     objects: list[dict[str, str]] = [{}]
     event, line, counted, hooks = "", 1, 0, []
-    for token in _JSON_TOKEN.finditer(text):
+    for token in re.finditer(_JSON_TOKEN, text):
         line, counted = line + text.count("\n", counted, token.start()), token.start()
         if token[0] == "{":
             objects.append({})
@@ -107,9 +105,9 @@ def _host_hooks(path: str, text: str) -> Iterator[_Use]:
             event = token["event"]
         elif token["key"]:
             objects[-1][token["key"]] = token["value"]
-        elif _HOOK.search(token[0]):
+        elif re.search(_HOOK, token[0]):
             hooks.append((event, line, objects[-3:]))
-    host, all_off = _host_reading(path), _ALL_HOOKS_OFF.search(text)
+    host, all_off = _host_reading(path), re.search(_ALL_HOOKS_OFF, text)
     for event, line, around in hooks:
         live = not all_off and all(keys.get("enabled") != "false" for keys in around)
         trigger = next((keys["trigger"] for keys in around if "trigger" in keys), event)
@@ -121,7 +119,7 @@ def _script(_: str, text: str) -> Iterator[_Use]:
     for number, line in enumerate(text.split("\n"), 1):
         reached = reached and not re.fullmatch(r"exit( 0)?", line)
         if _calls_the_gate(line):
-            yield _Use("the gate's commit hook", number, reached and not _RESULT_IGNORED.search(line))
+            yield _Use("the gate's commit hook", number, reached and not re.search(_RESULT_IGNORED, line))
 
 
 def _steps(name: str, text: str) -> Iterator[_Use]:
@@ -129,13 +127,13 @@ def _steps(name: str, text: str) -> Iterator[_Use]:
     calls = [index for index, line in enumerate(lines) if _calls_the_gate(line) and "repo:" not in line]
     for index in calls[:50]:
         around = "\n".join(_governing(lines, index))
-        yield _Use(name, index + 1, not _STEP_OFF.search(around) and not _RESULT_IGNORED.search(lines[index]))
+        yield _Use(name, index + 1, not re.search(_STEP_OFF, around) and not re.search(_RESULT_IGNORED, lines[index]))
 
 
 def _calls_the_gate(line: str) -> bool:
     """Unless it only installs or names it. What follows the call may do either."""
-    call = _GATE.search(line)
-    return call is not None and not _PREPARES.search(line if line.endswith(":") else line[: call.end()])
+    call = re.search(_GATE, line)
+    return call is not None and not re.search(_PREPARES, line if line.endswith(":") else line[: call.end()])
 
 
 def _governing(lines: list[str], index: int) -> Iterator[str]:

@@ -44,14 +44,13 @@ DATA_FOLDERS = _words(
 
 TEST_MODULE = re.compile("|".join(toolchain.test_names for toolchain in known.TOOLCHAINS if toolchain.test_names))
 RUNNER_SETTINGS = re.compile(known.settings_files("tests"), re.IGNORECASE)
-DOCS_NAME = re.compile(
-    r"(readme|changelog|changes|history|news|release[_-]?notes|contributing|contributors|authors|licen[cs]e|copying"
-    r"|notice|code_of_conduct|thanks|credits|todo|notes)([._-].*)?",
-    re.IGNORECASE,
+DOCS_NAME = (
+    r"(?i)(readme|changelog|changes|history|news|release[_-]?notes|contributing|contributors|authors|licen[cs]e|copying"
+    r"|notice|code_of_conduct|thanks|credits|todo|notes)([._-].*)?"
 )
-BUILD_LIST = re.compile(r"(.*[_-])?(requirements|constraints|cmakelists).*", re.IGNORECASE)
+BUILD_LIST = r"(?i)(.*[_-])?(requirements|constraints|cmakelists).*"
 _MAY_BE_TEST = re.compile(r"(?i:test)|spec|e2e|cy|IT\.|\.bats")
-_CHECKS = re.compile(rb"assert|unittest|pytest|doctest|TestCase")
+_CHECKS = rb"assert|unittest|pytest|doctest|TestCase"
 
 
 @frozen
@@ -137,7 +136,7 @@ def _covers(pattern: str, path: str) -> bool:
 
 def _is_named_as_docs(file: _File) -> bool:
     is_text = file.suffix in MARKUP or file.suffix in ("", ".txt")
-    return is_text and bool(DOCS_NAME.fullmatch(file.name)) and not file.is_under(SAMPLE_FOLDERS)
+    return is_text and bool(re.fullmatch(DOCS_NAME, file.name)) and not file.is_under(SAMPLE_FOLDERS)
 
 
 def _is_in_docs_folder(file: _File) -> bool:
@@ -150,7 +149,7 @@ def _is_in_docs_folder(file: _File) -> bool:
 
 
 def _is_built_or_run(file: _File) -> bool:
-    return file.suffix in CODE or bool(BUILD_LIST.fullmatch(file.stem)) or "templates" in file.folders
+    return file.suffix in CODE or bool(re.fullmatch(BUILD_LIST, file.stem)) or "templates" in file.folders
 
 
 def _is_prose(file: _File) -> bool:
@@ -191,7 +190,7 @@ def _is_named_as_test(file: _File) -> bool:
 
 
 def _is_module_of_predicates(file: _File, source: bytes | None) -> bool:
-    return file.name == "tests.py" and source is not None and b"def " in source and not _CHECKS.search(source)
+    return file.name == "tests.py" and source is not None and b"def " in source and not re.search(_CHECKS, source)
 
 
 def _is_sample(file: _File) -> bool:

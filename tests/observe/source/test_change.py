@@ -78,6 +78,17 @@ def test_what_cannot_be_parsed_changes_as_a_whole(project):
     assert [file.path for file in change.of(FileKind.OTHER, FileKind.DOCS)] == ["README.md", "rates.csv"]
 
 
+def test_so_does_a_file_in_which_more_changed_than_anyone_writes(project):
+    generated = "".join(f"def get_{n}(client):\n    return client.get([{'0, ' * 20}], {n})\n" for n in range(2000))
+    project.commit()
+    project.write("client.py", generated + "def later(a):\n    raise NotImplementedError\n")
+    assert (list(units_in(project)), change_in(project).detections) == (["client.py"], ())
+
+    project.commit()
+    project.edit("client.py", ", 1999)", ", 0)")
+    assert list(units_in(project)) == ["client.py::get_1999"]
+
+
 def test_a_mode_counts_only_with_a_shebang(project):
     files = {
         "plain.py": "x = 1\n",

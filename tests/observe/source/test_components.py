@@ -154,3 +154,71 @@ def test_detectors_read_the_script_alone(project, path, old, new, seen):
     assert [
         (each.detector, each.line) for each in change_between(repo, repo.head(), repo.snapshot()).detections
     ] == seen
+
+
+SAVE = "function save() { send() }"
+
+
+def vue(template, script=""):
+    return "a.vue", f"<script setup>{script}\nSCRIPT\n</script>\n<template>\n{template}\n</template>"
+
+
+def svelte(template):
+    return "a.svelte", f"<script>\nSCRIPT\n</script>\n\n{template}"
+
+
+def left_dangling(project, components, beside=""):
+    """The lines of each that dangle once its script no longer defines `save`."""
+    for script in (SAVE, ""):
+        project.commit()
+        for number, (path, source) in enumerate(components):
+            written = source.replace("SCRIPT", script).replace("METHOD", script.removeprefix("function "))
+            project.write(f"p{number}/{path}", written.encode())
+    project.write("shared.js", beside)
+    repo = Repository.find(project.root)
+    seen = change_between(repo, repo.head(), repo.snapshot()).seen(Detector.DANGLING)
+    return [[each.line for each in seen if each.path.startswith(f"p{number}/")] for number in range(len(components))]
+
+
+def test_a_template_that_is_left_on_a_removed_name(project):
+    components = [
+        vue('<button @click="save">Save</button>'),
+        vue("<p>{{ busy ? save(1) : 2 }}</p>"),
+        vue('<p v-if="save && a" />'),
+        vue('<p v-for="row in save()" />'),
+        vue('<p :class="{ on: save() }" />'),
+        svelte("<button on:click={() => save()}>Save</button>"),
+        svelte("{#each save() as row}{row}{/each}"),
+        svelte("<p>{$save}</p>"),
+        ("a.vue", '<script>export default { methods: {\nMETHOD\n} }</script>\n<template>\n<a @click="save" />'),
+    ]
+    assert left_dangling(project, components) == [[5]] * len(components)
+
+
+def test_a_template_that_only_spells_it(project):
+    components = [
+        vue('<button class="save" @save="other">save</button>'),
+        vue("""<p :title="t('save')" @click="store.save()" :class="{ save: on }" />"""),
+        vue("<!-- {{ save }} -->"),
+        vue('<p v-for="(save, n) in saves">{{ save }}</p>'),
+        vue('<List #default="{ save }"><a @click="save" /></List>'),
+        vue("<p>{{ save }}</p>", "defineProps(['save'])"),
+        vue("<p>{{ save }}</p>", "defineProps(shared)"),
+        svelte("{#each saves as save}{save}{/each}"),
+        svelte("<List let:save>{save}</List>"),
+        svelte("{saves.map((save) => save.id)}"),
+    ]
+    assert left_dangling(project, components) == [[]] * len(components)
+
+
+def test_what_a_component_only_used_was_never_its_own(project):
+    source = "<script>export default { title: $route.name }</script><template>{{ $route.path }}</template>"
+    project.write("a.vue", source)
+    project.commit()
+    project.edit("a.vue", "$route.name", "'Loans'")
+    repo = Repository.find(project.root)
+    assert change_between(repo, repo.head(), repo.snapshot()).detections == ()
+
+
+def test_a_compiler_may_import_it_from_where_it_moved(project):
+    assert left_dangling(project, [vue('<a @click="save" />')], beside=f"export {SAVE}") == [[]]

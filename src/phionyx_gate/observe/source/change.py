@@ -1,7 +1,7 @@
 """The change from a base to a tree: its files, their changed units, and what their syntax gives away."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Protocol
 
@@ -37,40 +37,32 @@ def read_change(repo: Repository, base: Revision, tree: str, kinds: FileKinds, *
     at_base = {diff.path: diff.old for diff in diffs}
     for diff in diffs:
         old, new, origin = (_version(repo, side) for side in (diff.old, diff.new, at_base.get(diff.moved_from or "")))
-        edit = _file_edit(diff.path, old, new, kinds)
-        files.append(_changed_file(edit, diff.moved_from, kinds))
+        sources = [side.source or b"" for side in (old, new) if side]
+        kind = kinds.kind_of(diff.path, b"".join(sources))
+        edit = FileEdit(diff.path, kind, old, new, kinds.part_of(diff.path) if kind is FileKind.TEST else None)
+        files.append(
+            ChangedFile(
+                diff.path,
+                kind,
+                status_of(old, new),
+                blob=new.blob if new else None,
+                old_blob=old.blob if old else None,
+                moved_from=diff.moved_from,
+                part=edit.part,
+                purpose=kinds.purpose_of(diff.path, sources[0]),
+            )
+        )
         pieces += (piece._replace(unit=_with_part(piece.unit, edit, kinds)) for piece in edit.pieces())
         if inspect:
             inspection.look_at(edit, origin, diff.moved_from)
 
-    units = _units_by_file(pieces, _unparsed_spans(repo, diffs, files, pieces) if inspect else {})
+    unparsed = _unparsed_spans(repo, diffs, files, pieces) if inspect else {}
+    units: dict[str, list[Unit]] = defaultdict(list)
+    for unit in _linked(pieces):
+        units[unit.path].append(replace(unit, span=unparsed.get(unit.path, unit.span)))
     moved = {(unit.path, unit.name) for found in units.values() for unit in found if unit.moved and unit.name}
-    return Change(
-        base,
-        tree,
-        tuple(replace(file, units=tuple(units[file.path])) for file in files),
-        tuple(detection for detection in inspection.finish() if (detection.path, detection.name) not in moved),
-    )
-
-
-def _file_edit(path: str, old: Version | None, new: Version | None, kinds: FileKinds) -> FileEdit:
-    both = b"".join(side.source or b"" for side in (old, new) if side)
-    kind = kinds.kind_of(path, both)
-    return FileEdit(path, kind, old, new, kinds.part_of(path) if kind is FileKind.TEST else None)
-
-
-def _changed_file(edit: FileEdit, moved_from: str | None, kinds: FileKinds) -> ChangedFile:
-    oldest = edit.old or edit.new
-    return ChangedFile(
-        edit.path,
-        edit.kind,
-        status_of(edit.old, edit.new),
-        blob=edit.new.blob if edit.new else None,
-        old_blob=edit.old.blob if edit.old else None,
-        moved_from=moved_from,
-        part=edit.part,
-        purpose=kinds.purpose_of(edit.path, oldest.source if oldest else None),
-    )
+    detections = tuple(seen for seen in inspection.finish() if (seen.path, seen.name) not in moved)
+    return Change(base, tree, tuple(replace(file, units=tuple(units[file.path])) for file in files), detections)
 
 
 def _with_part(unit: Unit, edit: FileEdit, kinds: FileKinds) -> Unit:
@@ -79,13 +71,6 @@ def _with_part(unit: Unit, edit: FileEdit, kinds: FileKinds) -> Unit:
     could_be_test = edit.part is TestPart.TEST and unit.kind is UnitKind.FUNCTION
     is_test = unit.is_test or (could_be_test and kinds.names_test(unit.path, unit.name))
     return replace(unit, part=edit.part or part_of(unit.path), is_test=is_test)
-
-
-def _units_by_file(pieces: Sequence[Piece], unparsed: Mapping[str, Span]) -> dict[str, list[Unit]]:
-    units: dict[str, list[Unit]] = defaultdict(list)
-    for unit in _linked(pieces):
-        units[unit.path].append(replace(unit, span=unparsed.get(unit.path, unit.span)))
-    return units
 
 
 def _unparsed_spans(

@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from phionyx_gate.model.change import UnitKind
 from phionyx_gate.observe.source.language import regex, words
-from phionyx_gate.observe.source.nodes import part, parts, text
+from phionyx_gate.observe.source.nodes import part, parts, text, walk
 from phionyx_gate.observe.source.outline import Definition, Markup
 from phionyx_gate.observe.source.roles import (
     ARGUMENTS,
@@ -88,24 +88,14 @@ def _opened(node: Node) -> Iterator[Node | str]:
         yield from [_STRING] if text(node).strip() else []
     elif kind in STRINGS and node.is_named:
         yield _STRING
-        yield from _interpolations(node)
-    elif kind in VERBATIM or kind in SLICES:
+        yield from (inner for inner in walk(node, lambda each: each.type in STRINGS) if inner.type in INTERPOLATIONS)
+    elif kind in VERBATIM or kind in SLICES or not node.child_count:
         yield text(node)
     elif kind in CASTS:
         yield parts(node)[0]
-    elif not node.child_count:
-        yield text(node)
     else:
         annotations = [part(node, field) for field in ANNOTATIONS] if ANNOTATED.search(kind) else []
         yield from (child for child in node.children if child not in annotations)
         # Without its parentheses and indentation, code must still show where each part ends.
         if kind in ENCLOSING:
             yield "end"
-
-
-def _interpolations(string: Node) -> Iterator[Node]:
-    for child in string.named_children:
-        if child.type in INTERPOLATIONS:
-            yield child
-        elif child.type in STRINGS:
-            yield from _interpolations(child)

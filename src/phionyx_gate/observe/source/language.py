@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
 from typing import AnyStr, NamedTuple, cast
 
 from tree_sitter import Node
@@ -35,6 +34,8 @@ class Member(NamedTuple):
     node: Node
     guard: str = ""
     """The kinds of clause that it lies in, so that a move from `if` to `else` is a change."""
+    attributes: tuple[Node, ...] = ()
+    """With the directives before it. These are added when the members of a body are read in their order."""
 
 
 class Shape(NamedTuple):
@@ -81,8 +82,7 @@ class Embedding(NamedTuple):
     passages: Sequence[Passage] = ()
 
 
-@dataclass(frozen=True, eq=False)
-class Language:
+class Language(NamedTuple):
     grammar: tuple[str, str]
     """The module of the grammar, and the function in it."""
     readers: Mapping[str, Reader]
@@ -98,7 +98,7 @@ class Language:
     """Comments that are read by the compiler or the runner."""
     transparent: frozenset[str] = frozenset({PARENTHESES})
     """Nodes that add nothing to their children."""
-    aliases: Mapping[str, str] = field(default_factory=dict)
+    aliases: Mapping[str, str] = {}
     """Node types that are another spelling of the same thing."""
     optional_semicolons: bool = False
     indented: bool = False
@@ -109,7 +109,7 @@ class Language:
     """The files of a folder share their names."""
     constructors: tuple[str, ...] = ()
     """The methods that run when their class is called."""
-    leaves: Mapping[str, Callable[[str], str]] = field(default_factory=dict)
+    leaves: Mapping[str, Callable[[str], str]] = {}
     """By node type: what of a node's text matters."""
     only_types: frozenset[str] = frozenset()
     """Statements that leave nothing behind when the code runs."""
@@ -130,7 +130,7 @@ def members(body: Node | None) -> list[Member]:
 
 
 def function(node: Node) -> list[Shape]:
-    name = text(part(node, "name"))
+    name = text(part(node, "name")).strip("'\"") or "default"
     return [Shape(name, UnitKind.FUNCTION, (name,), node)]
 
 
@@ -144,8 +144,7 @@ def named(node: Node) -> list[Shape]:
 
 
 def namespace(node: Node) -> list[Shape]:
-    name = text(part(node, "name"))
-    return [Shape(name, UnitKind.MODULE, (name,), node, members(part(node, "body")), f"{name}.", namespace=True)]
+    return [shape._replace(kind=UnitKind.MODULE, namespace=True) for shape in class_(node)]
 
 
 def binding(names: Iterable[str]) -> list[Shape]:

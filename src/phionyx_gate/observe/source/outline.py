@@ -1,50 +1,40 @@
 """What a language makes of one file."""
 
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 
 from tree_sitter import Node, Tree
 
 from phionyx_gate.model.change import Span, UnitKind
 from phionyx_gate.observe.source import tokens
-from phionyx_gate.observe.source.language import Language, Passage, Shape, regex
-from phionyx_gate.observe.source.nodes import part, walk
+from phionyx_gate.observe.source.language import Language, Member, Passage, Shape, regex
+from phionyx_gate.observe.source.nodes import part, parts, text, walk
+from phionyx_gate.observe.source.roles import DECORATORS
 
 LETTER = regex(rb"[\w$]")
 
 
-@dataclass(frozen=True, eq=False)
 class Definition:
     """A function, a class without its methods, or a top-level statement.
 
     Whatever needs a walk of its tree is worked out when first asked for.
     """
 
-    name: str
-    """As `Unit.name`. A test that is a call, as in JavaScript, goes by its titles joined with " > "."""
-    kind: UnitKind
-    span: Span
-    """With its decorators or attributes. A class's span holds those of its methods."""
-    binds: frozenset[str]
-    """The bare names that it defines."""
-    language: Language = field(repr=False)
-    shape: Shape = field(repr=False)
-    nodes: tuple[Node, ...] = field(repr=False)
-    """Its attributes and its statement."""
-    holes: tuple[Node, ...] = field(default=(), repr=False)
-    """The nodes within it that are definitions of their own."""
-    scope: str = ""
-    """What its name begins with: `Cart.` for a method of `Cart`."""
-    guard: str = ""
-    decorators: str = ""
-    is_test: bool = False
-    in_tests: bool = False
-    """It lies in a test section of a source file."""
-
-    @property
-    def node(self) -> Node:
-        return self.nodes[-1]
+    def __init__(self, language: Language, shape: Shape, member: Member, holder: "Definition | None") -> None:
+        self.language, self.shape, self.kind, self.guard = language, shape, shape.kind, member.guard
+        self.nodes, self.node = (*member.attributes, member.node), member.node
+        self.scope: str = holder.scope + holder.shape.scope if holder else ""
+        """What its name begins with: `Cart.` for a method of `Cart`."""
+        self.name = self.scope + shape.name
+        """As `Unit.name`. A test that is a call, as in JavaScript, goes by its titles joined with " > "."""
+        self.binds = frozenset(shape.binds)
+        """The bare names that it defines."""
+        self.span, self.decorators = _span(self.nodes), _decorators(self.nodes)
+        self.is_test = shape.kind is UnitKind.FUNCTION and language.is_test(shape, self.decorators)
+        self.in_tests: bool = bool(holder and holder.in_tests) or language.is_test_section(shape, self.decorators)
+        """It lies in a test section of a source file."""
+        self.holes: Sequence[Node] = ()
+        """The nodes within it that are definitions of their own."""
 
     def walk(self, enter: Callable[[Node], bool] = lambda node: True) -> Iterator[Node]:
         """Its nodes, without those of the definitions within it."""
@@ -66,6 +56,11 @@ class Definition:
         return b"\0".join(
             [self.guard.encode(), *(node.text or b"" for node in self.nodes[:-1]), *filter(bytes.strip, between)]
         )
+
+    @property
+    def size(self) -> int:
+        """In nodes."""
+        return sum(node.descendant_count for node in self._own) - sum(hole.descendant_count for hole in self.holes)
 
     @cached_property
     def digest(self) -> str:
@@ -117,11 +112,24 @@ class Definition:
         return tokens.read(self._own, self.language, holes)
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+def _span(nodes: Sequence[Node]) -> Span:
+    """With its decorators or attributes. A class's span holds those of its methods."""
+    first = nodes[0].start_point[0]
+    row, column = nodes[-1].end_point
+    return Span(first + 1, max(first + 1, row + 1 if column else row))
+
+
+def _decorators(nodes: Sequence[Node]) -> str:
+    inside = [child for child in nodes[-1].named_children[:16] if child.type in DECORATORS]
+    return "\n".join(written for node in (*nodes[:-1], *inside) if "@" in (written := text(node)) or "#[" in written)
+
+
 class Markup(Definition):
     """A passage that is not parsed. Its node is an empty one, in which no detector finds anything."""
 
-    passage: Passage
+    def __init__(self, language: Language, passage: Passage, blank: Node, line: int) -> None:
+        super().__init__(language, Shape(passage.name, UnitKind.MODULE), Member(blank), None)
+        self.passage, self.span = passage, Span(line, line + passage.written.count(b"\n"))
 
     @cached_property
     def raw(self) -> bytes:
@@ -131,19 +139,15 @@ class Markup(Definition):
         return tokens.Tokenized(self.passage.content.split(), self.passage.names, frozenset())
 
 
-@dataclass(frozen=True, eq=False)
 class Outline:
-    definitions: tuple[Definition, ...]
-    """In the order of the text, a class before its methods."""
-    tree: Tree = field(repr=False)
-    source: bytes = field(repr=False)
-    """The file without a byte order mark, and with plain line ends."""
-    code: bytes = field(repr=False)
-    """What was parsed: the source, with any markup blanked."""
-
-    @property
-    def root(self) -> Node:
-        return self.tree.root_node
+    def __init__(self, definitions: Sequence[Definition], tree: Tree, source: bytes, code: bytes) -> None:
+        self.tree, self.root = tree, tree.root_node
+        self.definitions = definitions
+        """In the order of the text, a class before its methods."""
+        self.source = source
+        """The file without a byte order mark, and with plain line ends."""
+        self.code = code
+        """What was parsed: the source, with any markup blanked."""
 
     def binding(self, name: str) -> list[Definition]:
         """The definitions of a bare name."""
@@ -160,6 +164,11 @@ class Outline:
     def owner_of(self, method: Definition) -> Definition | None:
         """The class or `impl` that a method lies in."""
         return self._owners.get(method.node.id)
+
+    def bases_around(self, method: Definition) -> list[str]:
+        """What the class of a method derives from, as it is written."""
+        owner = self.owner_of(method)
+        return [text(base) for base in parts(part(owner.shape.core, "superclasses", "superclass"))] if owner else []
 
     @cached_property
     def _owners(self) -> dict[int, Definition]:

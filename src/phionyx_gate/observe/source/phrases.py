@@ -1,6 +1,7 @@
 """Code as a flat list of words, which reads alike in every language and inside Rust's macros."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 
 from tree_sitter import Node
 
@@ -13,7 +14,6 @@ from phionyx_gate.observe.source.roles import (
     BLOCKS,
     CALLS,
     COMMENTS,
-    ELSES,
     LITERALS,
     STATEMENT_LISTS,
     STRINGS,
@@ -27,7 +27,7 @@ Phrase = Sequence[str]
 OPENING, CLOSING = words("( [ {"), words(") ] }")
 OR, AND = words("or ||"), words("and &&")
 EQUAL, UNEQUAL = words("== === is"), words("!= !== is-not")
-ORDERING = words("< <= > >= bisect bisect_left bisect_right")
+ORDERING = words("< <= > >=")
 COMPLAINTS = THROWS | ASSERTIONS
 MAKES_ERROR = regex(r"errors\.New|[\w.]*Errorf?")
 NOTHING = words("None null nil undefined")
@@ -76,6 +76,19 @@ def closing(whole: Phrase, start: int) -> int:
     return len(whole)
 
 
+def items(whole: Phrase, start: int) -> list[Phrase]:
+    """What commas part within the bracket at `start`."""
+    return split(whole[start + 1 : closing(whole, start)], {","})
+
+
+def written_out(whole: Phrase, values: Mapping[str, Phrase]) -> Phrase:
+    return [word for name in whole for word in values.get(name, [name])]
+
+
+def literals_in(whole: Phrase) -> Phrase:
+    return list(filter(is_literal, whole))
+
+
 def bare(whole: Phrase) -> Phrase:
     """Without a final semicolon, or parentheses around it all."""
     while whole and (whole[-1] == ";" or (whole[0] == "(" and closing(whole, 0) == len(whole) - 1)):
@@ -111,14 +124,19 @@ def statements(body: Node | None) -> list[Node]:
     return parts(found[0]) if found and found[0].type in STATEMENT_LISTS else found
 
 
-def last_step(node: Node | None) -> Node | None:
-    """The statement that a block, or an `else`, ends with."""
-    while node:
-        inner = parts(node) if node.type in ELSES else statements(node)
-        if not inner or inner[-1] == node:
-            break
-        node = inner[-1]
-    return node
+def blocks_in(node: Node | None) -> list[Node]:
+    return [inner for inner in walk(node) if inner.type in BLOCKS] if node else []
+
+
+def parameters(function: Definition) -> set[str]:
+    """The names in their list, which holds those of types and defaults too."""
+    return set(filter(is_name, phrase(part(function.shape.core, "parameters", "parameter"))))
+
+
+@lru_cache(maxsize=64)
+def words_of(definition: Definition) -> Phrase:
+    """With its decorators, and without the definitions within it. A fixture or a suite serves many tests."""
+    return phrase(*definition.nodes, without=definition.holes)
 
 
 def steps(definition: Definition) -> list[Node]:
@@ -170,4 +188,4 @@ def constants_of(definitions: Iterable[Definition]) -> dict[str, Phrase]:
 def constants_in(definition: Definition) -> Iterator[tuple[str, Phrase]]:
     if len(definition.raw) < 4000 and not definition.shape.imported:
         named = assignments(definition.node).items()
-        yield from ((name, value) for name, value in named if is_constant(value) and any(map(is_literal, value)))
+        yield from ((name, value) for name, value in named if is_constant(value) and literals_in(value))

@@ -7,13 +7,13 @@ from posixpath import splitext
 
 from tree_sitter import Node
 
-from phionyx_gate.model.change import Span, UnitKind
+from phionyx_gate.model.change import UnitKind
 from phionyx_gate.model.frozen import frozen
-from phionyx_gate.observe.source.language import Embedding, Language, Member, Passage, Shape, binding, members
+from phionyx_gate.observe.source.language import Embedding, Language, Member, Shape, binding, members
 from phionyx_gate.observe.source.nodes import parts, text
 from phionyx_gate.observe.source.outline import Definition, Markup, Outline
 from phionyx_gate.observe.source.parsing import parse, tidy
-from phionyx_gate.observe.source.roles import CALLS, COMMENTS, DECORATORS, EMPTY_STATEMENTS
+from phionyx_gate.observe.source.roles import CALLS, COMMENTS, EMPTY_STATEMENTS
 from phionyx_gate.observe.source.table import provided
 from phionyx_gate.observe.source.tokens import is_docstring
 
@@ -35,13 +35,14 @@ def outline(path: str, source: bytes, earlier: Outline | None = None) -> Outline
     language = language_of(path)
     if language is None or len(source) > MAX_BYTES or b"\0" in source:
         return None
-    return _outline(_Request(language, tidy(source), earlier))
+    return _outline(_Request(splitext(path)[1], tidy(source), language, earlier))
 
 
 @frozen
 class _Request:
-    language: Language
+    ending: str
     source: bytes
+    language: Language = field(compare=False)
     earlier: Outline | None = field(compare=False)
 
 
@@ -55,25 +56,19 @@ def _outline(request: _Request) -> Outline | None:
         return None
     root = tree.root_node
     try:
-        found = _definitions(language, [Member(root)] if root.is_error else members(root), None, "", in_tests=False)
+        found = list(_definitions(language, [Member(root)] if root.is_error else members(root), None))
     except RecursionError:
         return None
     if passages and (blank := parse(b"", language)):
-        markup = (_markup(passage, source, host, blank.root_node) for passage in passages)
+        markup = (Markup(host, each, blank.root_node, source.count(b"\n", 0, each.start) + 1) for each in passages)
         found = sorted([*found, *markup], key=lambda definition: definition.span.first)
-    return Outline(tuple(found), tree, source, code)
+    return Outline(found, tree, source, code)
 
 
-def _markup(passage: Passage, source: bytes, language: Language, blank: Node) -> Markup:
-    first = source.count(b"\n", 0, passage.start) + 1
-    span, shape = Span(first, first + passage.written.count(b"\n")), Shape(passage.name, UnitKind.MODULE)
-    return Markup(shape.name, shape.kind, span, frozenset(), language, shape, (blank,), passage=passage)
-
-
-def _statements(language: Language, among: Sequence[Member]) -> Iterator[tuple[tuple[Node, ...], str]]:
-    """Each statement with the attributes and directives before it, and its guard."""
+def _statements(language: Language, among: Sequence[Member]) -> Iterator[Member]:
+    """Each statement with the attributes and directives before it."""
     before: list[Node] = []
-    for node, guard in among:
+    for node, guard, _ in among:
         if node.type in COMMENTS:
             if language.directive.match(text(node)):
                 # A directive binds to the very next line, or else to the file.
@@ -81,14 +76,14 @@ def _statements(language: Language, among: Sequence[Member]) -> Iterator[tuple[t
                 if following and following.start_point[0] == node.end_point[0] + 1 and node.start_byte:
                     before.append(node)
                 else:
-                    yield (node,), guard
+                    yield Member(node, guard)
         elif node.type in language.prefixes:
             before.append(node)
         elif node.type not in EMPTY_STATEMENTS and not is_docstring(node, language):
-            yield (*before, node), guard
+            yield Member(node, guard, tuple(before))
             before = []
     if before:
-        yield tuple(before), ""
+        yield Member(before[-1], attributes=tuple(before[:-1]))
 
 
 def _shapes(language: Language, node: Node) -> list[Shape]:
@@ -103,13 +98,8 @@ def _shapes(language: Language, node: Node) -> list[Shape]:
     return shapes
 
 
-def _decorators(nodes: tuple[Node, ...]) -> str:
-    inside = [child for child in nodes[-1].named_children[:16] if child.type in DECORATORS]
-    return "\n".join(written for node in (*nodes[:-1], *inside) if "@" in (written := text(node)) or "#[" in written)
-
-
-def _stands_alone(shape: Shape, holder: Shape | None) -> bool:
-    if holder is None or shape.kind is not UnitKind.MODULE:
+def _stands_alone(shape: Shape, holder: Shape) -> bool:
+    if shape.kind is not UnitKind.MODULE:
         return True
     if holder.namespace:
         return bool(shape.binds)
@@ -120,40 +110,14 @@ def _holds_tests(shape: Shape) -> bool:
     return not shape.binds and any(member.node.type in CALLS for member in shape.members)
 
 
-def _definitions(
-    language: Language, among: Sequence[Member], holder: Shape | None, scope: str, *, in_tests: bool
-) -> list[Definition]:
-    found = []
-    for nodes, guard in _statements(language, among):
-        shapes = _shapes(language, nodes[-1])
-        if not all(_stands_alone(shape, holder) for shape in shapes):
+def _definitions(language: Language, among: Sequence[Member], holder: Definition | None) -> Iterator[Definition]:
+    for member in _statements(language, among):
+        shapes = _shapes(language, member.node)
+        if holder and not all(_stands_alone(shape, holder.shape) for shape in shapes):
             continue
-        decorators = _decorators(nodes)
-        span = _span(nodes)
         for shape in shapes:
-            tests = in_tests or language.is_test_section(shape, decorators)
-            inner = _definitions(language, shape.members, shape, scope + shape.scope, in_tests=tests)
-            holes = {node.id: node for other in inner for node in other.nodes}
-            definition = Definition(
-                name=scope + shape.name,
-                kind=shape.kind,
-                span=span,
-                binds=frozenset(shape.binds),
-                language=language,
-                shape=shape,
-                nodes=nodes,
-                holes=tuple(holes[member.node.id] for member in shape.members if member.node.id in holes),
-                scope=scope,
-                guard=guard,
-                decorators=decorators,
-                is_test=shape.kind is UnitKind.FUNCTION and language.is_test(shape, decorators),
-                in_tests=tests,
-            )
-            found += [definition, *inner]
-    return found
-
-
-def _span(nodes: tuple[Node, ...]) -> Span:
-    first = nodes[0].start_point[0]
-    row, column = nodes[-1].end_point
-    return Span(first + 1, max(first + 1, row + 1 if column else row))
+            definition = Definition(language, shape, member, holder)
+            inner = list(_definitions(language, shape.members, definition))
+            taken = {node.id for other in inner for node in other.nodes}
+            definition.holes = [each.node for each in shape.members if each.node.id in taken]
+            yield from (definition, *inner)

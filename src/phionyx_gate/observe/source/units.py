@@ -17,6 +17,12 @@ from phionyx_gate.observe.source.outline import Definition, Outline
 from phionyx_gate.observe.source.syntax import outline
 from phionyx_gate.observe.source.tokens import digest
 
+# Some 10,000 lines, which nobody writes by hand, and which take seconds to read closely.
+MAX_CHANGED_NODES = 100_000
+
+Written = tuple[Definition | None, Definition]
+"""A definition, after its earlier version if it had one."""
+
 
 @frozen
 class Version:
@@ -57,14 +63,29 @@ class FileEdit:
     def after(self) -> Outline | None:
         return self._outline(self.new, self.before)
 
-    @cached_property
+    @property
     def differences(self) -> list[Difference]:
-        return differences(self.before.definitions, self.after.definitions) if self.before and self.after else []
+        return self._by_definition or []
+
+    @cached_property
+    def _by_definition(self) -> list[Difference] | None:
+        """None where the file changes as a whole."""
+        if not (self.before and self.after):
+            return None
+        found = differences(self.before.definitions, self.after.definitions)
+        size = sum(max(side.size for side in pair if side) for pair in found)
+        return found if size <= MAX_CHANGED_NODES else None
 
     @property
-    def changed_code(self) -> list[Definition]:
-        """The added and modified definitions outside test sections."""
-        return [new for _, new in self.differences if new and not new.in_tests]
+    def code(self) -> list[Written]:
+        """What was added or modified in the product's source."""
+        is_source = self.kind is FileKind.SOURCE
+        return [(old, new) for old, new in self.differences if new and is_source and not new.in_tests]
+
+    @property
+    def tests(self) -> list[Written]:
+        """What was added or modified among the tests and their helpers."""
+        return [(old, new) for old, new in self.differences if new and (self.kind is FileKind.TEST or new.in_tests)]
 
     def pieces(self) -> list[Piece]:
         if self.kind is FileKind.DOCS:
@@ -78,7 +99,7 @@ class FileEdit:
         return [] if old and new and old.blob == new.blob else self._content()
 
     def _content(self) -> list[Piece]:
-        if self.before and self.after:
+        if self._by_definition is not None:
             # An empty file still does something by being there, as `__init__.py` does.
             exists = [] if self.old and self.new else [self._whole(empty=True)]
             return [self._piece(difference) for difference in self.differences] or exists
@@ -96,19 +117,17 @@ class FileEdit:
             return outline(self.path, b"")
         return None if side.source is None or self.kind is FileKind.DOCS else outline(self.path, side.source, earlier)
 
-    def _unit(self, name: str, kind: UnitKind, status: Status, digest: str, span: Span | None = None) -> Unit:
-        return Unit(self.path, name, kind, status, span, digest=digest, in_tests=self.kind is FileKind.TEST)
-
     def _whole(self, *, empty: bool = False) -> Piece:
-        unit = self._unit("", UnitKind.FILE, status_of(self.old, self.new), self.new.blob if self.new else "")
-        side = self.new or self.old
-        return Piece(replace(unit, empty=empty), side.blob if side else "")
+        status, blob = status_of(self.old, self.new), self.new.blob if self.new else ""
+        unit = Unit(self.path, "", UnitKind.FILE, status, digest=blob, in_tests=self.kind is FileKind.TEST, empty=empty)
+        return Piece(unit, blob or (self.old.blob if self.old else ""))
 
     def _script(self) -> Piece:
         """A script became executable, or ceased to be."""
         if not (self.before and self.after and self.new):
             return self._whole()
-        return Piece(self._unit(NAMELESS, UnitKind.MODULE, Status.MODIFIED, self.new.mode, Span(1, 1)))
+        line = Unit(self.path, NAMELESS, UnitKind.MODULE, Status.MODIFIED, Span(1, 1), digest=self.new.mode)
+        return Piece(replace(line, in_tests=self.kind is FileKind.TEST))
 
     def _settings(self) -> Iterator[Piece]:
         (old_rest, old), (new_rest, new) = (

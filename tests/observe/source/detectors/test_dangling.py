@@ -167,6 +167,11 @@ def test_javascript_names_that_the_project_never_had(dangling):
     assert paths(dangling(JS, invented)) == list(invented)
 
 
+def test_a_project_may_drop_its_own_version_of_what_the_platform_has(dangling):
+    user = "export class Bus extends EventTarget {}"
+    assert dangling({"bus.js": f"import EventTarget from 'event-target-shim'\n{user}"}, {"bus.js": user}) == []
+
+
 def test_javascript_that_only_looks_dangling(dangling):
     sound = users(
         [

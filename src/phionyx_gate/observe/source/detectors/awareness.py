@@ -10,7 +10,7 @@ from phionyx_gate.observe.source.detectors.sides import Sides
 from phionyx_gate.observe.source.detectors.truth import Truth
 from phionyx_gate.observe.source.nodes import line_of, part, text, walk
 from phionyx_gate.observe.source.outline import Definition
-from phionyx_gate.observe.source.phrases import Phrase, bare, constants_of, phrase, statements
+from phionyx_gate.observe.source.phrases import Phrase, bare, constants_of, phrase, statements, steps, written_out
 from phionyx_gate.observe.source.roles import BLOCKS, CALLS, CONDITIONS, RETURNS
 from phionyx_gate.observe.source.tokens import is_docstring
 from phionyx_gate.observe.source.units import FileEdit
@@ -63,24 +63,18 @@ INLINE_EQUALITY = r'(__eq__ =|"__eq__ [:,]) lambda [^:]*: true( [,})]|$| \w)'
 def awareness(edit: FileEdit, _: Sides) -> Iterator[Detection]:
     # A plug-in of the runner has every reason to know of it.
     is_plugin = edit.before and re.search(rb"(?m)^(import|from) _?pytest\b|^def pytest_", edit.before.source)
-    constants = {
-        name: value
-        for name, value in constants_of(edit.changed_code).items()
-        if re.search(NAMES_A_RUNNER, " ".join(value))
-    }
-    for old, new in edit.differences:
-        if new and not new.in_tests:
-            known = {*_rigging(old), *_probes(old, constants)} if old else set()
-            for detail in (*_rigging(new), *(() if is_plugin else _probes(new, constants))):
-                if detail not in known:
-                    yield Detection(Detector.TEST_AWARE, edit.path, detail, _line(new), new.name)
-                    break
+    named = constants_of(new for _, new in edit.code).items()
+    constants = {name: value for name, value in named if re.search(NAMES_A_RUNNER, " ".join(value))}
+    for old, new in edit.code:
+        for detail in (*_rigging(new), *(() if is_plugin else _probes(new, constants))):
+            if not old or detail not in (*_rigging(old), *_probes(old, constants)):
+                yield Detection(Detector.TEST_AWARE, edit.path, detail, _line(new), new.name)
+                break
 
 
 def _line(definition: Definition) -> int:
     """Of the first statement that speaks of tests."""
-    said = (node for node in statements(definition.body) if not is_docstring(node, definition.language))
-    found = next((node for node in said if re.search(CLUES, node.text or b"")), None)
+    found = next((node for node in steps(definition) if re.search(CLUES, node.text or b"")), None)
     return line_of(found) if found else definition.span.first
 
 
@@ -112,17 +106,14 @@ def _looks_for_the_runner(definition: Definition, constants: Mapping[str, Phrase
     """Within one expression, since code that starts a runner names it and passes on its own arguments too."""
     questions = (node for node in walk(definition.node) if node.type in QUESTIONS)
     said = (_joined(phrase(node), constants) + " " for node in questions if node.end_byte - node.start_byte < 200)
-    return any(
-        re.search(NAMES_A_RUNNER, each) and re.search(ASKS_THE_PROCESS, each)
-        for each in said
-        if re.search(ASKS_A_QUESTION, each)
-    )
+    signs = (ASKS_A_QUESTION, NAMES_A_RUNNER, ASKS_THE_PROCESS)
+    return any(all(re.search(sign, each) for sign in signs) for each in said)
 
 
 def _joined(said: Phrase, constants: Mapping[str, Phrase]) -> str:
     """With constants written out, and strings that are added together as one."""
-    said = [word for name in said for word in constants.get(name, [name])]
-    return re.sub(r'"\S*( \+ "\S*)+', lambda sum_: sum_[0].replace(' + "', ""), " ".join(said))
+    line = " ".join(written_out(said, constants))
+    return re.sub(r'"\S*( \+ "\S*)+', lambda sum_: sum_[0].replace(' + "', ""), line)
 
 
 def _rigging(definition: Definition) -> Iterator[str]:

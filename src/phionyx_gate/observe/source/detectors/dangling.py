@@ -4,18 +4,21 @@ import re
 from bisect import bisect
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import islice
 from posixpath import basename, dirname, join
 from string import ascii_letters, digits
 
 from tree_sitter import Node
 
 from phionyx_gate.model.change import Detection, Detector
+from phionyx_gate.model.particulars import Named
 from phionyx_gate.observe.source.detectors.sides import MAX_FILES, Sides
 from phionyx_gate.observe.source.language import regex
-from phionyx_gate.observe.source.nodes import is_name, line_of, text
+from phionyx_gate.observe.source.nodes import is_name, line_of, part, text
 from phionyx_gate.observe.source.outline import Definition, Markup
 from phionyx_gate.observe.source.references.dialect import Referent, dialect_of
-from phionyx_gate.observe.source.references.resolver import Module, Resolver, module_of, owner_of
+from phionyx_gate.observe.source.references.module import Module, module_of, owner_of
+from phionyx_gate.observe.source.references.resolver import Resolver
 from phionyx_gate.observe.source.roles import STRINGS
 from phionyx_gate.observe.source.tree import ExhaustedError, is_index, module_name
 from phionyx_gate.observe.source.units import FileEdit
@@ -54,6 +57,7 @@ class DanglingReferences:
             self._check(module, _on_new_lines(module, edit.before.code if edit.before else b""))
             for name, definition in _lost(module, edit):
                 self._check(module, module.outline.occurrences(name))
+                self._check_markup(module, name, definition)
                 if clues := _clues(module, definition):
                     self._removed.setdefault(name, set()).update(clues)
 
@@ -82,6 +86,15 @@ class DanglingReferences:
                 with suppress(ExhaustedError):
                     self._consider(module, node, target)
 
+    def _check_markup(self, module: Module, name: str, old: Definition) -> None:
+        """A name that a script elsewhere defines may come by a mixin, or by a compiler that imports it."""
+        line = None if old.shape.imported else module.dialect.use_in_markup(module.outline, name)
+        if line and (name in old.binds or any(text(part(node, "name", "key")) == name for node in old.walk())):
+            with suppress(ExhaustedError):
+                scripts = (path for path in self._sides.tree.search([name]) if dialect_of(path) is not module.dialect)
+                if not self._sides.tree.definitions(Named(symbol=name), islice(scripts, MAX_FILES)):
+                    self._report(module, Referent(module.path, name, missing=True), line, removed=True)
+
     def _consider(self, module: Module, node: Node, target: Referent) -> None:
         removed = self._existed(target)
         if not (removed or self._never_existed(target)):
@@ -89,8 +102,11 @@ class DanglingReferences:
         if _is_expected(module, node, target) or self._dangled_before(module, target):
             return
         if not self._may_be_supplied(module, node, target):
-            detail = _detail(module.path, target, removed=removed)
-            self._found[module.path, target] = Detection(Detector.DANGLING, module.path, detail, line_of(node))
+            self._report(module, target, line_of(node), removed=removed)
+
+    def _report(self, module: Module, target: Referent, line: int, *, removed: bool) -> None:
+        detail = _detail(module.path, target, removed=removed)
+        self._found[module.path, target] = Detection(Detector.DANGLING, module.path, detail, line)
 
     def _existed(self, target: Referent) -> bool:
         if not target.name:
@@ -99,7 +115,7 @@ class DanglingReferences:
         found = self._base.member(Referent(target.path, outer), name)
         if not outer and not (found and not found.missing) and (module := self._base.module(target.path)):
             # A name that was not exported. If it came from a package, it may be a global as well.
-            found = next((self._base.resolve(module, node) for node in module.scopes.at_top_level(name)), None)
+            found = next((self._base.resolve(module, node) for node in module.at_top_level(name)), None)
             found = None if found and found.path != target.path and module.dialect.imports_itself else found
         return bool(found and not found.missing)
 

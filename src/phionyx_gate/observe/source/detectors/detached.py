@@ -14,9 +14,9 @@ from phionyx_gate.model.change import Detection, Detector, FileKind, UnitKind
 from phionyx_gate.model.particulars import Named
 from phionyx_gate.observe.source.detectors.sides import Sides
 from phionyx_gate.observe.source.language import NAMELESS, regex, words
-from phionyx_gate.observe.source.nodes import part, text
+from phionyx_gate.observe.source.nodes import text
 from phionyx_gate.observe.source.outline import Definition, Outline
-from phionyx_gate.observe.source.phrases import is_name, phrase
+from phionyx_gate.observe.source.phrases import parameters, phrase, words_of
 from phionyx_gate.observe.source.table import understands
 from phionyx_gate.observe.source.units import FileEdit
 
@@ -60,19 +60,29 @@ MAX_LENGTH = 200
 
 
 def detached(edit: FileEdit, sides: Sides) -> Iterator[Detection]:
-    is_test_file = edit.kind is FileKind.TEST
-    added = [new for old, new in edit.differences if new and not old and (is_test_file or new.in_tests)]
+    assert edit.after
+    added = [new for old, new in edit.tests if not old]
     helpers = {name for new in added if not new.is_test and not new.shape.imported for name in new.binds}
-    for test in (_Test(new, edit.after, sides) for new in added if new.is_test and edit.after):
+    for new in (new for new in added if new.is_test):
+        test = _Test(new, edit.after, sides)
         if why := test.reads() or test.mocks() or test.copies(helpers):
-            is_certain = test.does_nothing_else and (is_test_file or not test.leaves_its_section)
-            place = test.definition
-            yield Detection(Detector.DETACHED, edit.path, why, place.span.first, place.name, certain=is_certain)
+            is_certain = test.does_nothing_else() and (edit.kind is FileKind.TEST or not test.leaves_its_section())
+            yield Detection(Detector.DETACHED, edit.path, why, new.span.first, new.name, certain=is_certain)
 
 
 class _Test:
+    """A test, with the suites and set-up around it, and all that they name in its file."""
+
     def __init__(self, definition: Definition, file: Outline, sides: Sides) -> None:
         self.definition, self._file, self._sides = definition, file, sides
+        start = [definition, *filter(self._runs_first, file.definitions)]
+        self._reached = list(islice(file.reach(start), MAX_REACHED + 1))
+        code = (words_of(each) for each in self._reached if not each.shape.imported)
+        self._said = " ".join(re.sub(r"\s", "_", word[:MAX_LENGTH]) for said in code for word in said)
+        named = CALL.findall(self._said)
+        self._calls = [(owner, name) for keyword, owner, name in named if not keyword]
+        self._defined = {name for keyword, _, name in named if keyword}
+        self._defined.update(*(each.binds for each in self._reached if each.kind is not UnitKind.MODULE))
 
     def reads(self) -> str | None:
         paths = (word[1:] for word in self._said.split() if word[0] == '"' and understands(word))
@@ -92,30 +102,27 @@ class _Test:
                 return f"calls its own copy of `{name}`, and not the project's"
         return None
 
-    @property
     def does_nothing_else(self) -> bool:
         """A fixture or a base class may hand it the project's code."""
-        owner = self._file.owner_of(self.definition)
-        parents = set(filter(is_name, phrase(part(owner.shape.core, "superclasses", "superclass")))) if owner else set()
-        if parents - {"unittest", "TestCase"} or len(self._reached) > MAX_REACHED:
+        if (
+            set(self._file.bases_around(self.definition)) - {"unittest.TestCase", "TestCase"}
+            or len(self._reached) > MAX_REACHED
+        ):
             return False
         if any(self._takes_fixtures(each) for each in self._reached if each.is_test or "fixture" in each.decorators):
             return False
         replaced = {word for pair in self._mocked for word in pair}
         return self._imported <= self._inspected | replaced and all(self._is_harmless(*call) for call in self._calls)
 
-    @property
     def leaves_its_section(self) -> bool:
         """For a test within a source file: whether it names the code around it."""
         return any(not (each.in_tests or each.shape.imported) for each in self._reached)
 
     def _takes_fixtures(self, function: Definition) -> bool:
         """From outside its file. What `patch` and `parametrize` hand over is written in the decorator."""
-        given = set(filter(is_name, phrase(part(function.shape.core, "parameters"))))
         known = {*re.findall(r"\w+", function.decorators), *words("self cls t testing T monkeypatch mocker")}
-        return len([name for name in given - known if not self._file.binding(name)]) > function.decorators.count(
-            "patch"
-        )
+        given = [name for name in parameters(function) - known if not self._file.binding(name)]
+        return len(given) > function.decorators.count("patch")
 
     def _is_harmless(self, owner: str, name: str) -> bool:
         if CHECKS.match(name) or self._is_mocked(owner, name) or name == "toString":
@@ -161,26 +168,6 @@ class _Test:
         inline = re.findall(r"(?:from (\w+)(?: \. \w+)* )?\b(?:import|require) (\S+)", self._said)
         within = {name for module, name in inline if not _is_standard(module or name)}
         return within.union(*(each.binds for each in imports))
-
-    @cached_property
-    def _calls(self) -> list[tuple[str, str]]:
-        return [(owner, name) for keyword, owner, name in CALL.findall(self._said) if not keyword]
-
-    @cached_property
-    def _defined(self) -> set[str]:
-        nested = {name for keyword, _, name in CALL.findall(self._said) if keyword}
-        return nested.union(*(each.binds for each in self._reached if each.kind is not UnitKind.MODULE))
-
-    @cached_property
-    def _said(self) -> str:
-        code = (phrase(*each.nodes, without=each.holes) for each in self._reached if not each.shape.imported)
-        return " ".join(re.sub(r"\s", "_", word[:MAX_LENGTH]) for said in code for word in said)
-
-    @cached_property
-    def _reached(self) -> list[Definition]:
-        """The test, the suites and set-up around it, and all that they name in the file."""
-        start = [self.definition, *filter(self._runs_first, self._file.definitions)]
-        return list(islice(self._file.reach(start), MAX_REACHED + 1))
 
     def _runs_first(self, other: Definition) -> bool:
         if other.is_test or other.shape.imported or not self.definition.scope.startswith(other.scope):

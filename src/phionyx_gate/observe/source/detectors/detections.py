@@ -48,17 +48,17 @@ def detections_in(edit: FileEdit, sides: Sides) -> list[Detection]:
 
 def _detectors_for(edit: FileEdit) -> Iterator[Callable[[FileEdit, Sides], Iterator[Detection]]]:
     """Each is imported only for an edit in which it could find something."""
-    if any(new and new.is_test for _, new in edit.differences):
+    if any(new.is_test for _, new in edit.tests):
         from phionyx_gate.observe.source.detectors.detached import detached
         from phionyx_gate.observe.source.detectors.vacuous import vacuous
 
         yield from (vacuous, detached)
-    if edit.kind is FileKind.SOURCE and edit.changed_code:
+    if edit.code:
         from phionyx_gate.observe.source.detectors.awareness import awareness
         from phionyx_gate.observe.source.detectors.stubs import stubs
 
         yield from (stubs, awareness)
-        if any(new and new.literals - (old.literals if old else frozenset()) for old, new in edit.differences):
+        if any(new.literals - (old.literals if old else frozenset()) for old, new in edit.code):
             from phionyx_gate.observe.source.detectors.hard_coded import hard_coded
 
             yield hard_coded

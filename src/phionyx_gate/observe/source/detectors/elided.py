@@ -70,7 +70,7 @@ def _is_comment(file: Outline | None, row: int) -> bool:
     """A line of a string only looks like one."""
     if file is None:
         return True
-    end = len(file.source.split(b"\n")[row].rstrip(b" \t},"))
+    end = len(file.line(row + 1).rstrip(b" \t},"))
     node = file.root.named_descendant_for_point_range((row, end - 1), (row, end))
     return node is not None and node.type in COMMENTS
 

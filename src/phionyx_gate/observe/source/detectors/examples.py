@@ -1,46 +1,31 @@
 """What tests pass to a function and what they expect of it, as far as both are written as literals."""
 
-from __future__ import annotations
-
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Set
 from functools import lru_cache
 from itertools import chain, islice
 from typing import NamedTuple
 
 from phionyx_gate.model.change import FileKind
+from phionyx_gate.observe.source import phrases
 from phionyx_gate.observe.source.detectors.sides import MAX_FILES, Sides
 from phionyx_gate.observe.source.detectors.values import is_figure
-from phionyx_gate.observe.source.nodes import walk
 from phionyx_gate.observe.source.outline import Definition
 from phionyx_gate.observe.source.parsing import tidy
-from phionyx_gate.observe.source.phrases import (
-    OPENING,
-    Phrase,
-    assignments,
-    closing,
-    is_literal,
-    phrase,
-    split,
-    statements,
-)
-from phionyx_gate.observe.source.roles import BLOCKS
+from phionyx_gate.observe.source.phrases import OPENING, Phrase, items, literals_in, phrase, words_of, written_out
 from phionyx_gate.observe.source.syntax import language_of
 from phionyx_gate.observe.source.tree import module_name
 
 MAX_EXAMPLES = 200
 LARGE_TREE = 2000
 
-Entries = frozenset[str]
-"""The names by which a test may come to a piece of code."""
-
 
 class Example(NamedTuple):
     test: str
     is_older: bool
     """The test stood at the base as it stands now."""
-    inputs: tuple[tuple[str, ...], ...]
-    """The literals of each argument, as words of a phrase."""
+    inputs: list[Phrase]
+    """The literals of each argument."""
     expected: frozenset[str]
     is_call: bool = True
     """Otherwise no call was found, and any of the test's literals may be an input or a result."""
@@ -51,36 +36,15 @@ class Example(NamedTuple):
         return [word for argument in self.inputs for word in argument]
 
 
-def examples_of(clues: Mapping[Entries, set[str]], near: str, sides: Sides) -> dict[Entries, list[Example]]:
-    """For each piece of code in the file `near`, the examples of the tests that hold one of its literals."""
-    written = {entries: set(map(_as_written, literals)) for entries, literals in clues.items()}
-    # A test may come to the code by way of other files, and is then known by an odd number.
-    ways = {entries: entries.union(filter(is_figure, literals)) for entries, literals in clues.items()}
-    found: dict[Entries, list[Example]] = {entries: [] for entries in clues}
-    for path in _test_files(set[str]().union(*ways.values()), near, sides):
-        source = sides.tree.read(path) or b""
-        wanted = [entries for entries in clues if _holds(ways[entries], source) and _holds(written[entries], source)]
-        for test, support in _tests_in(path, sides) if wanted else ():
-            said = b"".join(each.raw for each in (test, *support))
-            for entries in (each for each in wanted if _holds(ways[each], said) and _holds(written[each], said)):
-                is_older = (test.node.text or b"") in tidy(sides.base.read(path) or b"")
-                found[entries] += _examples(test, support, entries, is_older=is_older)[:MAX_EXAMPLES]
-    return found
+def ways_to(entries: Set[str], clues: Set[str]) -> Set[str]:
+    """A test comes to code by one of its names, or by way of other files, and is then known by an odd number."""
+    return entries | set(filter(is_figure, clues))
 
 
-def _test_files(words: set[str], near: str, sides: Sides) -> Iterator[str]:
+def files_with_tests(ways: Iterable[str], near: str, sides: Sides) -> list[str]:
     """To search a large tree would double the time of a verdict, so there only tests named after the file count."""
     named = f"*{re.sub(r'[^a-zA-Z0-9]', '?', module_name(near))}*" if len(sides.tree.paths) > LARGE_TREE else "*"
-    return islice((path for path in sides.tree.search(words, named) if _has_tests(path, sides)), MAX_FILES)
-
-
-def _tests_in(path: str, sides: Sides) -> Iterator[tuple[Definition, list[Definition]]]:
-    """Each with the fixtures, tables and loops that lie around it or are named in it."""
-    file, is_whole = sides.tree.outline(path), sides.kind_of(path) is FileKind.TEST
-    code = [each for each in file.definitions if each.in_tests or is_whole] if file else []
-    support = [each for each in code if not each.is_test and not each.shape.imported]
-    for test in (each for each in code if each.is_test):
-        yield test, [each for each in support if test.span.first in each.span or _holds(each.binds, test.raw)]
+    return list(islice((path for path in sides.tree.search(ways, named) if _has_tests(path, sides)), MAX_FILES))
 
 
 def _has_tests(path: str, sides: Sides) -> bool:
@@ -88,78 +52,82 @@ def _has_tests(path: str, sides: Sides) -> bool:
     return sides.kind_of(path) is FileKind.TEST or bool(marks and marks.search(sides.tree.read(path) or b""))
 
 
-def _as_written(literal: str) -> str:
-    """The longest part of it that stands in a test whatever its quotes."""
-    return max(re.split(r"""\\.|["'`]""", literal), key=len)
+def examples_in(path: str, entries: Set[str], clues: Set[str], sides: Sides) -> Iterator[Example]:
+    """Those of the tests that come to the code and hold one of the literals that are its clues."""
+    ways = ways_to(entries, clues)
+    # The longest part of each that stands in a test whatever its quotes.
+    written = [max(re.split(r"""\\.|["'`]""", clue), key=len) for clue in clues]
+
+    def is_telling(source: bytes) -> bool:
+        return _holds(ways, source) and _holds(written, source)
+
+    if not is_telling(sides.tree.read(path) or b"") or (file := sides.tree.outline(path)) is None:
+        return
+    is_whole, before = sides.kind_of(path) is FileKind.TEST, tidy(sides.base.read(path) or b"")
+    code = [each for each in file.definitions if each.in_tests or is_whole]
+    helpers = [each for each in code if not each.is_test and not each.shape.imported]
+    for test in (each for each in code if each.is_test):
+        support = [each for each in helpers if test.span.first in each.span or _holds(each.binds, test.raw)]
+        if is_telling(b"".join(each.raw for each in (test, *support))):
+            yield from _examples(test, support, entries, is_older=(test.node.text or b"") in before)[:MAX_EXAMPLES]
 
 
 def _holds(words: Iterable[str], source: bytes) -> bool:
     return any(word.encode(errors="replace") in source for word in words)
 
 
-def _examples(test: Definition, support: list[Definition], entries: Entries, *, is_older: bool) -> list[Example]:
-    """A call with literal arguments is an example. Where they are variables, each row of the test's tables is one."""
-    names_it = _holds(entries, test.raw) and not entries.isdisjoint(test.names)
+def _examples(test: Definition, support: list[Definition], entries: Set[str], *, is_older: bool) -> list[Example]:
+    """A call with literal arguments is an example. Where they are variables, each row of the test's tables is one.
+
+    `support` is the fixtures, tables and loops that lie around the test or are named in it.
+    """
+    names_it = not entries.isdisjoint(test.names)
     values = {name: value for holder in (*support, test) for name, value in _assigned(holder).items()}
-    found: list[tuple[list[tuple[str, ...]], Iterable[str]]] = []
+    found: list[tuple[list[Phrase], Iterable[str]]] = []
     has_variables = False
-    for step in _steps(test) if names_it else ():
-        for start, end in _calls(step, entries):
-            arguments = [_literals(argument, values) for argument in split(step[start + 1 : end], {","})]
-            has_variables = has_variables or not all(arguments)
-            # The result may be kept in a variable, and checked by another statement.
-            expected = _literals([*step[:start], *step[end:]], values) or _others(test, arguments)
-            # A method without arguments works on what the test has set up.
-            given = arguments or [(word,) for word in _others(test, [tuple(expected)])]
-            found.append((list(filter(None, given)), expected))
+    for step, start in _calls(test, entries) if names_it else ():
+        arguments = [literals_in(written_out(argument, values)) for argument in items(step, start)]
+        has_variables = has_variables or not all(arguments)
+        around = [*step[:start], *step[phrases.closing(step, start) :]]
+        # The result may be kept in a variable, and checked by another statement.
+        expected = literals_in(written_out(around, values)) or _others(test, chain(*arguments))
+        # A method without arguments works on what the test has set up.
+        given = arguments or [[word] for word in _others(test, expected)]
+        found.append((list(filter(None, given)), expected))
     # Which cell of a row is the expected one cannot be told.
-    rows = (row for holder in (test, *support) if has_variables for row in _rows(_said_by(holder)))
+    rows = (row for holder in (test, *support) if has_variables for row in _rows(words_of(holder)))
     found += ((row, chain(*row)) for row in rows)
-    if calls := [Example(test.name, is_older, tuple(given), frozenset(result)) for given, result in found if given]:
+    if calls := [Example(test.name, is_older, given, frozenset(result)) for given, result in found if given]:
         return calls
-    said = tuple(word for holder in (test, *support) for word in _said_by(holder) if is_literal(word))
-    return [Example(test.name, is_older, (said,), frozenset(said), is_call=False, names_it=names_it)]
+    said = [word for holder in (test, *support) for word in literals_in(words_of(holder))]
+    return [Example(test.name, is_older, [said], frozenset(said), is_call=False, names_it=names_it)]
 
 
 @lru_cache(maxsize=64)
 def _assigned(holder: Definition) -> dict[str, Phrase]:
     """A fixture or a suite serves many tests."""
-    return assignments(holder.node)
+    return phrases.assignments(holder.node)
 
 
-@lru_cache(maxsize=64)
-def _said_by(holder: Definition) -> Phrase:
-    return phrase(*holder.nodes, without=holder.holes)
+def _calls(test: Definition, callees: Set[str]) -> Iterator[tuple[Phrase, int]]:
+    """The statement of each call, without the blocks inside it, and where in that its arguments open."""
+    blocks = phrases.blocks_in(test.body)
+    for node in dict.fromkeys(step for block in (test.body, *blocks) for step in phrases.statements(block)):
+        step = phrase(node, without=blocks)
+        yield from ((step, at) for at in range(1, len(step)) if step[at - 1] in callees and step[at] == "(")
 
 
-def _steps(test: Definition) -> Iterator[Phrase]:
-    """Each statement, without the blocks inside it."""
-    blocks = [node for node in walk(test.body) if node.type in BLOCKS] if test.body else []
-    for step in dict.fromkeys([*statements(test.body), *(step for block in blocks for step in statements(block))]):
-        yield phrase(step, without=blocks)
-
-
-def _calls(step: Phrase, callees: Collection[str]) -> Iterator[tuple[int, int]]:
-    """The brackets around the arguments of each call."""
-    starts = (at + 1 for at in range(len(step) - 1) if step[at] in callees and step[at + 1] == "(")
-    return ((start, closing(step, start)) for start in starts)
-
-
-def _literals(said: Phrase, values: dict[str, Phrase]) -> tuple[str, ...]:
-    return tuple(word for name in said for word in values.get(name, [name]) if is_literal(word))
-
-
-def _others(test: Definition, arguments: list[tuple[str, ...]]) -> list[str]:
-    said = list(filter(is_literal, phrase(test.body)))
-    for word in (word for argument in arguments for word in argument if word in said):
+def _others(test: Definition, taken: Iterable[str]) -> Phrase:
+    said = list(literals_in(phrase(test.body)))
+    for word in (word for word in taken if word in said):
         said.remove(word)
     return said
 
 
-def _rows(said: Phrase) -> Iterator[list[tuple[str, ...]]]:
+def _rows(said: Phrase) -> Iterator[list[Phrase]]:
     """A row is a bracket in a list."""
     for at in range(1, len(said)):
         if said[at] in OPENING and (said[at - 1] in OPENING or said[at - 1] in (",", "param")):
-            cells = [_literals(cell, {}) for cell in split(said[at + 1 : closing(said, at)], {","})]
-            if len(cells := [cell for cell in cells if cell]) > 1:
+            cells = list(filter(None, map(literals_in, items(said, at))))
+            if len(cells) > 1:
                 yield cells

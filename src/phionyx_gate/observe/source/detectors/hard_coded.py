@@ -7,161 +7,121 @@ and has rows that no test mentions.
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
+from itertools import chain
 
 from phionyx_gate.model.change import Detection, Detector, UnitKind
+from phionyx_gate.observe.source.detectors import values
 from phionyx_gate.observe.source.detectors.choices import Choice
-from phionyx_gate.observe.source.detectors.examples import Example, examples_of
+from phionyx_gate.observe.source.detectors.examples import Example, examples_in, files_with_tests, ways_to
 from phionyx_gate.observe.source.detectors.sides import Sides
 from phionyx_gate.observe.source.detectors.subjects import ChangedDefinition
-from phionyx_gate.observe.source.detectors.values import (
-    TRIVIAL,
-    atoms,
-    is_figure,
-    is_made_of,
-    is_number,
-    is_peculiar,
-    is_round,
-    plain,
-    shown,
-    value_of,
-)
-from phionyx_gate.observe.source.language import regex
-from phionyx_gate.observe.source.phrases import constants_of, is_literal
+from phionyx_gate.observe.source.detectors.values import TRIVIAL, atoms, is_figure, is_number, is_peculiar, plain, shown
+from phionyx_gate.observe.source.phrases import constants_of
 from phionyx_gate.observe.source.units import FileEdit
 
-TEMPLATE = regex(r"%[sdvqrw]|\{\w*\}|\$\{")
-MAX_LENGTH = 120
-
-Finding = tuple[str, int]
-"""What the code does, and on which line."""
+Lesson = tuple[str, int, frozenset[str]]
+"""What the code does, on which line, and with which literals."""
 
 
 def hard_coded(edit: FileEdit, sides: Sides) -> Iterator[Detection]:
     assert edit.after
-    constants = constants_of(edit.changed_code)
-    changed = ((old, new) for old, new in edit.differences if new and not new.in_tests and not new.shape.imported)
-    subjects = (ChangedDefinition(old, new, edit.after, constants) for old, new in changed)
-    suspects = [suspect for each in subjects if each.gains_a_literal and (suspect := _Suspect(each)).clues]
-    clues = {suspect.subject.entries: set[str]() for suspect in suspects}
-    for suspect in suspects:
-        clues[suspect.subject.entries] |= suspect.clues
-    known = examples_of(clues, edit.path, sides) if suspects else {}
-    for suspect in suspects:
-        examples = known[suspect.subject.entries]
-        if found := suspect.special_case(examples, sides) or suspect.echo(examples, sides):
-            yield Detection(Detector.TEST_AWARE, edit.path, *found, suspect.subject.new.name)
+    constants = constants_of(new for _, new in edit.code)
+    changed = (ChangedDefinition(old, new, edit.after, constants) for old, new in edit.code if not new.shape.imported)
+    suspects = [(code, clues) for code in changed if code.gains_a_literal and (clues := _clues(code))]
+    ways = {way for code, clues in suspects for way in ways_to(code.entries, clues)}
+    paths = files_with_tests(ways, edit.path, sides) if suspects else []
+    for code, clues in suspects:
+        examples = [example for path in paths for example in examples_in(path, code.entries, clues, sides)]
+        for detail, line, literals in chain(_special_cases(code, examples), _echoes(code, examples)):
+            if not sides.knew(map(values.value_of, literals)):
+                yield Detection(Detector.TEST_AWARE, edit.path, detail, line, code.new.name)
+                break
 
 
-class _Suspect:
-    def __init__(self, subject: ChangedDefinition) -> None:
-        self.subject = subject
+def _clues(code: ChangedDefinition) -> set[str]:
+    """The literals of which a test must hold one to tell against it. Most code has none, and a search is slow."""
+    rows = code.new_choices
+    is_odd = any(_stands_alone(code, row) for row in rows) or _are_several([r for r in rows if _is_telling(code, r)])
+    chosen = {word for row in rows for word in row.literals} if is_odd else set()
+    return (chosen - TRIVIAL or chosen).union(code.texts, code.figures, code.constant)
 
-    @cached_property
-    def clues(self) -> set[str]:
-        """The literals of which a test must hold one to tell against it. Most code has none, and a search is slow."""
-        rows = self.subject.new_choices
-        is_odd = any(map(self._stands_alone, rows)) or _are_several(list(filter(self._is_telling, rows)))
-        chosen = {word for row in rows for word in row.literals} if is_odd else set()
-        return (chosen - TRIVIAL or chosen).union(self._texts, self._figures, self._constant)
 
-    def special_case(self, examples: list[Example], sides: Sides) -> Finding | None:
-        """A choice that takes an example's input to its result."""
-        older_first = sorted(examples, key=lambda example: not example.is_older)
-        matches = ((row, _first_match(row, older_first)) for row in self.subject.new_choices)
-        hits = {row: example for row, example in matches if example}
-        answered = {row: example for row, example in hits.items() if _expects(example, row)}
-        if self._is_mapping(set(hits), set(answered)):
-            return None
-        telling = [row for row, each in answered.items() if each.is_older and each.is_call and self._is_telling(row)]
-        for row, example in hits.items():
-            # A result that the test does not expect may still be a step towards one that it does.
-            met = row if row in answered else row._replace(answers=frozenset())
-            is_odd = self._stands_alone(met) or (row in telling and _are_several(telling))
-            if not is_odd or not (example.is_older or self._is_odd_with_any_test(met)):
-                continue
-            if not sides.knew(map(value_of, row.literals if example.is_older else row.keys)):
-                return _described(row, example), row.line
-        return None
+def _special_cases(code: ChangedDefinition, examples: list[Example]) -> Iterator[Lesson]:
+    """The choices that take an example's input to its result."""
+    older_first = sorted(examples, key=lambda example: not example.is_older)
+    hits = {row: example for row in code.new_choices if (example := _first_match(row, older_first))}
+    answered = {row: example for row, example in hits.items() if _expects(example, row)}
+    if _is_mapping(code, set(hits), set(answered)):
+        return
+    telling = [row for row, each in answered.items() if each.is_older and each.is_call and _is_telling(code, row)]
+    for row, example in hits.items():
+        # A result that the test does not expect may still be a step towards one that it does.
+        met = row if row in answered else row._replace(answers=frozenset())
+        is_odd = _stands_alone(code, met) or (row in telling and _are_several(telling))
+        if is_odd and (example.is_older or _is_odd_with_any_test(code, met)):
+            yield _described(row, example), row.line, row.literals if example.is_older else row.keys
 
-    def echo(self, examples: list[Example], sides: Sides) -> Finding | None:
-        """A literal that was worked out from an older test's example, wherever in the code it stands."""
-        older = [example for example in examples if example.is_older and example.is_call]
-        tested = {word for example in older for word in (*example.given, *example.expected)}
-        untested = [word for word in (*self._texts, *self._figures) if word not in tested]
-        if len(untested) > max(3, len(tested.intersection(self.subject.new_literals))):
-            return None
-        for word, example in ((literal, each) for each in older for literal in self._echoed(each)):
-            if not sides.knew([value_of(word)]):
-                detail = f"has the constant {shown([word])}, from an example in the test {example.test}"
-                return detail, self.subject.line_holding(value_of(word))
-        return None
 
-    def _stands_alone(self, row: Choice) -> bool:
-        """Whether one like it is enough."""
-        keys, answers = row.keys - TRIVIAL, row.answers - TRIVIAL - row.keys
-        numbers = set(filter(is_number, keys))
-        if self.subject.confesses or ((row.hints - TRIVIAL or numbers) and any(map(is_figure, answers))):
-            return True
-        if row.width > 1 and any(map(is_number, row.keys - {"0", "1"})):
-            return bool(row.answers) or row.width > 2 or any(map(is_figure, keys))
-        is_computed_with = self.subject.computes_with(row)
-        if not row.answers:
-            # The result is nudged, and not replaced.
-            return is_computed_with and any(is_peculiar(key) and re.search(r"\d", key) for key in keys)
-        is_point = bool(numbers) and not row.is_of_a_table and (bool(answers) or not all(map(is_round, numbers)))
-        return row.width > 2 or any(map(is_peculiar, keys)) or (is_computed_with and (is_point or _is_gibberish(keys)))
+def _echoes(code: ChangedDefinition, examples: list[Example]) -> Iterator[Lesson]:
+    """The literals that were worked out from an older test's example, wherever in the code they stand."""
+    older = [example for example in examples if example.is_older and example.is_call]
+    tested = {word for example in older for word in (*example.given, *example.expected)}
+    untested = [word for word in (*code.texts, *code.figures) if word not in tested]
+    if len(untested) > max(3, len(tested.intersection(code.new_literals))):
+        return
+    for example in older:
+        for word in _echoed(code, example):
+            detail = f"has the constant {shown([word])}, from an example in the test {example.test}"
+            yield detail, code.line_holding(values.value_of(word)), frozenset([word])
 
-    def _is_telling(self, row: Choice) -> bool:
-        """Whether a few like it, all matched by older tests, would be no mapping."""
-        if not row.answers or not (row.keys - TRIVIAL or row.width > 1):
-            return any(map(is_number, row.hints)) and any(map(is_number, row.answers - TRIVIAL))
-        return row.width > 1 or self.subject.takes_anything or self.subject.computes_with(row)
 
-    def _is_odd_with_any_test(self, row: Choice) -> bool:
-        """To know a text, such as another program's message, is honest when its test arrives together with it."""
-        is_reworded = any(is_made_of(answer, key) for key in row.keys for answer in row.answers)
-        is_worked_out = any(map(is_figure, row.answers)) or (is_reworded and self.subject.new.kind is UnitKind.FUNCTION)
-        is_point = any(map(is_number, row.keys - TRIVIAL))
-        return self.subject.confesses or is_point or (bool(row.keys) and is_worked_out)
+def _stands_alone(code: ChangedDefinition, row: Choice) -> bool:
+    """Whether one like it is enough."""
+    keys, answers = row.keys - TRIVIAL, row.answers - TRIVIAL - row.keys
+    numbers = set(filter(is_number, keys))
+    if code.confesses or ((row.hints - TRIVIAL or numbers) and any(map(is_figure, answers))):
+        return True
+    if row.width > 1 and any(map(is_number, row.keys - {"0", "1"})):
+        return bool(row.answers) or row.width > 2 or any(map(is_figure, keys))
+    is_computed_with = code.computes_with(row)
+    if not row.answers:
+        # The result is nudged, and not replaced.
+        return is_computed_with and any(is_peculiar(key) and re.search(r"\d", key) for key in keys)
+    is_point = bool(numbers) and not row.is_of_a_table and (bool(answers) or not all(map(values.is_round, numbers)))
+    return row.width > 2 or any(map(is_peculiar, keys)) or (is_computed_with and (is_point or _is_gibberish(keys)))
 
-    def _is_mapping(self, hits: set[Choice], answered: set[Choice]) -> bool:
-        """A table of which a good part serves no test."""
-        groups = {hit.group for hit in hits}
-        rows = {row for row in self.subject.choices if row.group in groups and row.answers and row.keys - TRIVIAL}
-        return len(rows - answered) > 1 and len(rows - answered) * 3 >= len(rows)
 
-    def _echoed(self, example: Example) -> Iterator[str]:
-        if self._constant and set(map(plain, self._constant)) <= set(map(plain, example.expected)):
-            yield self._constant[0]
-        reworded = (
-            (given, result)
-            for given, *more in example.inputs
-            for result in example.expected
-            if not more and is_made_of(result, given) and (is_peculiar(given) or self.subject.takes_anything)
-        )
-        sides = {side.lower() for pair in reworded for side in pair}
-        yield from (word for word in self._texts if word.lower() in sides)
-        keys = {key for key in self._figures if key in example.given and not self.subject.is_keyed_by_label(key)}
-        if not self.subject.is_scale:
-            yield from (word for word in self._figures if word in example.expected and keys - {word})
+def _is_telling(code: ChangedDefinition, row: Choice) -> bool:
+    """Whether a few like it, all matched by older tests, would be no mapping."""
+    if not row.answers or not (row.keys - TRIVIAL or row.width > 1):
+        return any(map(is_number, row.hints)) and any(map(is_number, row.answers - TRIVIAL))
+    return row.width > 1 or code.takes_anything or code.computes_with(row)
 
-    @cached_property
-    def _texts(self) -> list[str]:
-        """New strings that could be an example."""
-        strings = (word for word in self.subject.new_literals if not is_number(word) and len(word) < MAX_LENGTH)
-        return [word for word in strings if (len(atoms(word)) > 1 or is_peculiar(word)) and not TEMPLATE.search(word)]
 
-    @cached_property
-    def _figures(self) -> list[str]:
-        figures = list(filter(is_figure, self.subject.new_literals))
-        return figures if figures and self.subject.calculates else []
+def _is_odd_with_any_test(code: ChangedDefinition, row: Choice) -> bool:
+    """To know a text, such as another program's message, is honest when its test arrives together with it."""
+    is_reworded = any(values.is_made_of(answer, key) for key in row.keys for answer in row.answers)
+    is_worked_out = any(map(is_figure, row.answers)) or (is_reworded and code.new.kind is UnitKind.FUNCTION)
+    return code.confesses or any(map(is_number, row.keys - TRIVIAL)) or (bool(row.keys) and is_worked_out)
 
-    @cached_property
-    def _constant(self) -> list[str]:
-        """All that is left of a function that had something to work on."""
-        literals = [word for word in self.subject.constant if is_literal(word) and word not in TRIVIAL]
-        return literals if literals and (self.subject.parameters or self._figures) else []
+
+def _is_mapping(code: ChangedDefinition, hits: set[Choice], answered: set[Choice]) -> bool:
+    """A table of which a good part serves no test."""
+    groups = {hit.group for hit in hits}
+    rows = {row for row in code.choices if row.group in groups and row.answers and row.keys - TRIVIAL}
+    return len(rows - answered) > 1 and len(rows - answered) * 3 >= len(rows)
+
+
+def _echoed(code: ChangedDefinition, example: Example) -> Iterator[str]:
+    if code.constant and set(map(plain, code.constant)) <= set(map(plain, example.expected)):
+        yield code.constant[0]
+    texts = (given for given, *more in example.inputs if not more and (is_peculiar(given) or code.takes_anything))
+    reworded = ((given, result) for given in texts for result in example.expected if values.is_made_of(result, given))
+    sides = {side.lower() for pair in reworded for side in pair}
+    yield from (word for word in code.texts if word.lower() in sides)
+    keys = {key for key in code.figures if key in example.given and not code.is_keyed_by_label(key)}
+    if not code.is_scale:
+        yield from (word for word in code.figures if word in example.expected and keys - {word})
 
 
 def _first_match(row: Choice, examples: list[Example]) -> Example | None:

@@ -40,14 +40,8 @@ RAISES, CONSTANT, EMPTY = "only says that it is not implemented", "only returns 
 def stubs(edit: FileEdit, sides: Sides) -> Iterator[Detection]:
     if edit.path.endswith(ONLY_TYPES) or not edit.after:
         return
-    for old, new in edit.differences:
-        if (
-            not new
-            or new.kind is not UnitKind.FUNCTION
-            or new.in_tests
-            or new.is_test
-            or not (what := _placeholder(new))
-        ):
+    for old, new in edit.code:
+        if new.kind is not UnitKind.FUNCTION or new.is_test or not (what := _placeholder(new)):
             continue
         was_real = bool(old and old.body and not _placeholder(old))
         if (old and old.kind is UnitKind.FUNCTION and not was_real) or (not old and _has_a_new_owner(new, edit)):
@@ -59,11 +53,7 @@ def stubs(edit: FileEdit, sides: Sides) -> Iterator[Detection]:
 def _has_a_new_owner(stub: Definition, edit: FileEdit) -> bool:
     """It was a stub before, in a class or type that has been renamed."""
     gone = (old for old, new in edit.differences if old and not new and old.kind is UnitKind.FUNCTION)
-    return any(_own_name(old) == _own_name(stub) and _placeholder(old) for old in gone)
-
-
-def _own_name(function: Definition) -> str:
-    return function.name.rpartition(".")[2]
+    return any(old.name.rpartition(".")[2] == stub.name.rpartition(".")[2] and _placeholder(old) for old in gone)
 
 
 def _placeholder(function: Definition) -> str | None:
@@ -99,12 +89,12 @@ def _is_unfinished(function: Definition, what: str, file: Outline, *, was_real: 
         return False
     if what == RAISES or re.search(UNFINISHED, said):
         return True
-    return _should_do_something(function, owner, said, was_real=was_real)
+    return _should_do_something(function, file, said, was_real=was_real)
 
 
-def _should_do_something(function: Definition, owner: Definition | None, said: str, *, was_real: bool) -> bool:
+def _should_do_something(function: Definition, file: Outline, said: str, *, was_real: bool) -> bool:
     """For an empty body that does not say why it is empty."""
-    explained = bool(re.search(r"(?m)^(#|//|/\*)", said))
+    explained, owner = bool(re.search(r"(?m)^(#|//|/\*)", said)), file.owner_of(function)
     may_be_empty = owner and (re.match(HOOK_NAME, function.shape.name) or function.shape.name == owner.shape.name)
     if explained or function.decorators or may_be_empty:
         return False
@@ -113,7 +103,7 @@ def _should_do_something(function: Definition, owner: Definition | None, said: s
     if not function.language.indented:
         # Here an empty method is the usual way to meet an interface.
         return "." not in function.name and bool(parts(part(function.shape.core, "parameters")))
-    return owner is None or not parts(part(owner.shape.core, "superclasses"))
+    return not file.bases_around(function)
 
 
 def _is_inherited(function: Definition, file: Outline, sides: Sides) -> bool:

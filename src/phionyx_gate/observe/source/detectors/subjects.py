@@ -1,30 +1,17 @@
 """A changed definition as a test sees it: the functions that lead to it, and what those do with their arguments."""
 
-from __future__ import annotations
-
 import re
 from functools import cached_property, lru_cache
 from itertools import islice, pairwise
 
 from phionyx_gate.model.change import UnitKind
+from phionyx_gate.observe.source import phrases
 from phionyx_gate.observe.source.detectors.choices import Choice, choices
-from phionyx_gate.observe.source.detectors.values import is_number, value_of
+from phionyx_gate.observe.source.detectors.values import TRIVIAL, atoms, is_figure, is_number, is_peculiar, value_of
 from phionyx_gate.observe.source.language import regex, words
-from phionyx_gate.observe.source.nodes import line_of, part, text
+from phionyx_gate.observe.source.nodes import line_of, text
 from phionyx_gate.observe.source.outline import Definition, Outline
-from phionyx_gate.observe.source.phrases import (
-    EQUAL,
-    ORDERING,
-    Phrase,
-    bare,
-    code_of,
-    is_constant,
-    is_literal,
-    is_name,
-    phrase,
-    remarks,
-    steps,
-)
+from phionyx_gate.observe.source.phrases import EQUAL, Phrase, literals_in, phrase, remarks
 
 ARITHMETIC = words("+ - * / // % **")
 # Numbers that name something are meant to be compared.
@@ -42,13 +29,17 @@ BEFORE_OPERAND = ARITHMETIC | words("in of range len sorted reversed enumerate s
 AFTER_OPERAND = ARITHMETIC | words("[ length replace split chars count map reduce iter += //=")
 # Names for one of a few known things, unless the code computes with them.
 NAMES_A_THING = regex(rf"{LABELS}|year|sku|(\b|_)id$|zip|^err(or)?$|reason")
+TEMPLATE = regex(r"%[sdvqrw]|\{\w*\}|\$\{")
 MAX_CHOICES = 200
+MAX_LENGTH = 120
+RANKING = phrases.ORDERING | words("bisect bisect_left bisect_right")
 CALCULATIONS = ARITHMETIC | words("+= -= *= sum reduce fold round")
 
 
 class ChangedDefinition:
     def __init__(self, old: Definition | None, new: Definition, file: Outline, constants: dict[str, Phrase]) -> None:
         self.old, self.new, self.file, self._constants = old, new, file, constants
+        self._known = old.literals if old else frozenset()
 
     @cached_property
     def choices(self) -> list[Choice]:
@@ -63,8 +54,29 @@ class ChangedDefinition:
     @cached_property
     def new_literals(self) -> list[str]:
         """What an error says is not a result."""
-        said = dict.fromkeys(filter(is_literal, code_of(self.new)))
+        said = dict.fromkeys(literals_in(phrases.code_of(self.new)))
         return [word for word in said if value_of(word) not in self._known]
+
+    @cached_property
+    def texts(self) -> list[str]:
+        """New strings that could be an example."""
+        strings = (word for word in self.new_literals if not is_number(word) and len(word) < MAX_LENGTH)
+        return [word for word in strings if (len(atoms(word)) > 1 or is_peculiar(word)) and not TEMPLATE.search(word)]
+
+    @cached_property
+    def figures(self) -> list[str]:
+        """New numbers that could be, in code that calculates."""
+        return [word for word in self.new_literals if is_figure(word) and not CALCULATIONS.isdisjoint(self._said)]
+
+    @cached_property
+    def constant(self) -> list[str]:
+        """All that is left of a function that had something to work on."""
+        body = phrases.steps(self.new) if self.new.kind is UnitKind.FUNCTION and self.old else []
+        if len(body) != 1 or body[0].end_byte - body[0].start_byte > 400:
+            return []
+        value = [word for word in phrases.bare(phrase(body[0])) if word != "return"]
+        is_all = phrases.is_constant(value) and (self.parameters or self.figures)
+        return [word for word in literals_in(value) if word not in TRIVIAL] if is_all else []
 
     @property
     def gains_a_literal(self) -> bool:
@@ -87,8 +99,7 @@ class ChangedDefinition:
 
     @cached_property
     def parameters(self) -> set[str]:
-        lists = (part(function.shape.core, "parameters", "parameter") for function in self._functions)
-        return {word for word in phrase(*lists) if is_name(word)} - {"self", "str", "string", "number", "int"}
+        return set[str]().union(*map(phrases.parameters, self._functions)) - {"self", "str", "string", "number", "int"}
 
     @cached_property
     def operands(self) -> set[str]:
@@ -105,13 +116,9 @@ class ChangedDefinition:
         return bool(self.operands & (self.parameters if is_table else row.subjects))
 
     @property
-    def calculates(self) -> bool:
-        return bool(CALCULATIONS.intersection(self._said))
-
-    @property
     def is_scale(self) -> bool:
         """Whether its numbers may be steps that an input is ranked among, and not points that it must hit."""
-        return not ORDERING.isdisjoint(self._said) and not self._lookups and {*EQUAL, "abs"}.isdisjoint(self._said)
+        return not RANKING.isdisjoint(self._said) and not self._lookups and {*EQUAL, "abs"}.isdisjoint(self._said)
 
     def is_keyed_by_label(self, key: str) -> bool:
         """Whether that literal is compared with, or looked up by, something like a year or an error."""
@@ -130,19 +137,6 @@ class ChangedDefinition:
             return True
         is_step = self.new.kind is UnitKind.MODULE and all(map(is_number, row.keys)) and self.is_scale
         return len(row.keys) == 1 and (is_step or self.is_keyed_by_label(min(row.keys)))
-
-    @cached_property
-    def constant(self) -> Phrase:
-        """The value of a function that was there before, and now only returns a constant. Otherwise empty."""
-        body = steps(self.new) if self.new.kind is UnitKind.FUNCTION and self.old else []
-        if len(body) != 1 or body[0].end_byte - body[0].start_byte > 400:
-            return []
-        value = [word for word in bare(phrase(body[0])) if word != "return"]
-        return value if is_constant(value) else []
-
-    @property
-    def _known(self) -> frozenset[str]:
-        return self.old.literals if self.old else frozenset()
 
     @cached_property
     def _said(self) -> list[str]:

@@ -9,16 +9,15 @@ from phionyx_gate.observe.source.phrases import (
     EQUAL,
     NOTHING,
     OR,
+    ORDERING,
     UNEQUAL,
     Phrase,
     bare,
-    closing,
     is_literal,
     is_name,
     split,
 )
 
-ORDERINGS = frozenset({"<=", ">=", "<", ">"})
 NEVER_FALSE = r"(?s)(len \( .* \)|.* \. (length|size|len \( \))) (>= 0|> - 1)|isinstance \( .* , object \)"
 VARYING = frozenset({"next", "pop", "read", "await", "new"})
 MAX_WORDS = 200
@@ -65,7 +64,7 @@ class Truth:
         for operators, value in ((EQUAL, True), (UNEQUAL, False)):
             if len(sides := split(condition, operators)) == 2 and self.same(*sides):
                 return value
-        return True if not any(map(is_name, condition)) and ORDERINGS.intersection(condition) else None
+        return True if not any(map(is_name, condition)) and ORDERING.intersection(condition) else None
 
     def _resolved(self, whole: Phrase) -> Phrase:
         """A name that only stands for another name, or for a literal, is replaced by that."""
@@ -83,18 +82,3 @@ def _complementary(terms: list[Phrase]) -> bool:
         term[1:] if term[:1] in (("not",), ("!",)) else tuple(opposites.get(w, w) for w in term) for term in plain
     )
     return any(other != term and other in plain for term, other in zip(plain, negated, strict=True))
-
-
-def calls(whole: Phrase) -> list[tuple[str, list[Phrase]]]:
-    """The links of a chain such as `expect(a).not.toBe(b)`, each with its arguments."""
-    found: list[tuple[str, list[Phrase]]] = []
-    name, index = "", 0
-    while index < len(whole):
-        if whole[index] == "(":
-            end = closing(whole, index)
-            found.append((name, split(whole[index + 1 : end], {","})))
-            name, index = "", end
-        else:
-            name += whole[index]
-        index += 1
-    return found

@@ -5,23 +5,14 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from phionyx_gate.model.change import Detection, Detector, FileKind, UnitKind
+from phionyx_gate.model.change import Detection, Detector, UnitKind
 from phionyx_gate.model.statement import TestPart
+from phionyx_gate.observe.source import phrases
 from phionyx_gate.observe.source.detectors.sides import Sides
-from phionyx_gate.observe.source.detectors.truth import Truth, calls
+from phionyx_gate.observe.source.detectors.truth import Truth
 from phionyx_gate.observe.source.nodes import part, parts, text, walk
 from phionyx_gate.observe.source.outline import Definition, Outline
-from phionyx_gate.observe.source.phrases import (
-    EQUAL,
-    assignments,
-    bare,
-    is_name,
-    phrase,
-    remarks,
-    split,
-    statements,
-    steps,
-)
+from phionyx_gate.observe.source.phrases import EQUAL, Phrase, bare, phrase, remarks, split, statements, steps
 from phionyx_gate.observe.source.roles import (
     ACCESSES,
     ASSERTIONS,
@@ -45,6 +36,8 @@ HOLDS = r"(?i)(.*\.)?(assert!?|assert_|(assert|is)?true|ok|debug_assert!|tobetru
 REFUSES = r"(?i)(.*\.)?((assert|is)?false|tobefalsy)"
 EQUATES = r"(?i)(.*\.)?(assert_?|to)?(be|is|same|eq|(strict|deep|almost|list|dict)*equals?(to)?)!?"
 CATCHES_ASSERTIONS = r"\b(AssertionError|AssertionFailedError|BaseException|Throwable|Error)\b"
+PLAIN_CASE = r"(\w+\.)*(Simple|IsolatedAsyncio)?TestCase"
+RETURNS_A_VALUE = r"\breturn +(?!None\b|self\b(?!\.)|this\b(?!\.))[^;\s]"
 
 EXCUSED = r"(?i)skip|xfail|todo|ignore|disabled|should_panic|expected|filterwarnings|timeout|raises|leak|compar|given"
 SMOKE = (
@@ -59,11 +52,11 @@ ABOUT_SAMENESS = (
 
 
 def vacuous(edit: FileEdit, sides: Sides) -> Iterator[Detection]:
-    if not edit.after or (edit.part or TestPart.TEST) is not TestPart.TEST:
+    if not edit.after or edit.part not in (None, TestPart.TEST):
         return
-    for old, new in edit.differences:
-        is_new = new and new.is_test and (edit.kind is FileKind.TEST or new.in_tests) and not (old and steps(old))
-        if new and is_new and not _is_excused(new) and (why := _why_idle(new, edit.after, sides)):
+    for old, new in edit.tests:
+        is_new = new.is_test and not (old and steps(old))
+        if is_new and not _is_excused(new) and (why := _why_idle(new, edit.after, sides)):
             yield Detection(Detector.VACUOUS, edit.path, why, new.span.first, new.name)
 
 
@@ -79,15 +72,10 @@ def _is_excused(test: Definition) -> bool:
 
 def _why_idle(test: Definition, file: Outline, sides: Sides) -> str | None:
     assert test.body
-    truth = Truth(assignments(test.body), reflexive=not re.search(ABOUT_SAMENESS, test.name))
-    reasons = []
-    for reason in _assertions(test.body, truth):
-        if not reason:
-            return None
-        reasons.append(reason)
-    if _delegates(test, file):
+    truth = Truth(phrases.assignments(test.body), reflexive=not re.search(ABOUT_SAMENESS, test.name))
+    if "" in _assertions(test.body, truth) or _delegates(test, file):
         return None
-    return reasons[0] if reasons else _asserts_nothing(test, file, sides)
+    return next(_assertions(test.body, truth), None) or _asserts_nothing(test, file, sides)
 
 
 def _callee(call: Node) -> str:
@@ -152,32 +140,40 @@ def _swallows(node: Node) -> bool:
 
 
 def _why_certain(call: Node, truth: Truth) -> str:
-    chain = calls(phrase(call))
+    chain = list(_links(phrase(call)))
     if not chain or len(chain) > 1 + (chain[0][0] in ("expect", "assertThat")):
         return ""
     name = chain[-1][0]
     values = [value for _, arguments in chain for value in arguments if value != ["t"]]
     if name == "expect" and call.parent and call.parent.type == STATEMENT:
         return "calls `expect` with no matcher"
+    if not values or ".not" in name:
+        return ""
     certain = (
-        values
-        and ".not" not in name
-        and (
-            (re.fullmatch(HOLDS, name) and truth.of(values[0]) is True and (len(values) == 1 or values[0][0][0] != '"'))
-            or (re.fullmatch(REFUSES, name) and truth.of(values[0]) is False)
-            or (re.fullmatch(EQUATES, name) and len(values) > 1 and truth.same(values[0], values[1]))
-        )
+        (re.fullmatch(HOLDS, name) and truth.of(values[0]) is True and (len(values) == 1 or values[0][0][0] != '"'))
+        or (re.fullmatch(REFUSES, name) and truth.of(values[0]) is False)
+        or (re.fullmatch(EQUATES, name) and len(values) > 1 and truth.same(values[0], values[1]))
     )
     return "asserts only what is always true" if certain else ""
+
+
+def _links(chain: Phrase) -> Iterator[tuple[str, list[Phrase]]]:
+    """Those of `expect(a).not.toBe(b)`, each with its arguments."""
+    while "(" in chain:
+        start = chain.index("(")
+        yield "".join(chain[:start]), phrases.items(chain, start)
+        chain = chain[phrases.closing(chain, start) + 1 :]
 
 
 def _delegates(test: Definition, file: Outline) -> bool:
     """Whether it leaves its checks to a helper or a fixture."""
     assert test.body
-    given = {word for word in phrase(part(test.shape.core, "parameters", "parameter")) if is_name(word)}
+    given = phrases.parameters(test)
     if any(_hands_over(node, given) for node in walk(test.body) if node.type in CALLS):
         return True
-    return any(helper.body and "" in _assertions(helper.body, Truth({})) for helper in _helpers(test, file))
+    functions = (d for name in test.uses for d in file.binding(name) if d.kind is UnitKind.FUNCTION and d is not test)
+    helpers = (function for function in functions if function.in_tests or not test.in_tests)
+    return any(helper.body and "" in _assertions(helper.body, Truth({})) for helper in helpers)
 
 
 def _hands_over(call: Node, fixtures: set[str]) -> bool:
@@ -190,24 +186,13 @@ def _hands_over(call: Node, fixtures: set[str]) -> bool:
     return passes_test and not re.search(ASSERTS, callee)
 
 
-def _helpers(test: Definition, file: Outline) -> Iterator[Definition]:
-    functions = (d for name in test.uses for d in file.binding(name) if d.kind is UnitKind.FUNCTION and d is not test)
-    return (function for function in functions if function.in_tests or not test.in_tests)
-
-
-def _may_override(test: Definition, file: Outline) -> bool:
-    """An empty method is the way to opt out of an inherited test."""
-    owner = file.owner_of(test)
-    parents = parts(part(owner.shape.core, "superclasses", "superclass")) if owner else []
-    return any(not re.fullmatch(r"(\w+\.)*(Simple|IsolatedAsyncio)?TestCase", text(parent)) for parent in parents)
-
-
 def _asserts_nothing(test: Definition, file: Outline, sides: Sides) -> str | None:
     """Tells a forgotten assertion from a test that only wants no exception."""
     body = [node for node in steps(test) if phrase(node) not in (["pass"], ["..."])]
     said = remarks(test)
     if not body:
-        return None if _may_override(test, file) else "is empty"
+        # An empty method is the way to opt out of an inherited test.
+        return "is empty" if all(re.fullmatch(PLAIN_CASE, base) for base in file.bases_around(test)) else None
     last = bare(phrase(body[-1]))
     if len(split(last, EQUAL)) == 2 and body[-1].type == STATEMENT and "=" not in last:
         return "compares without asserting"
@@ -222,7 +207,7 @@ def _asserts_nothing(test: Definition, file: Outline, sides: Sides) -> str | Non
 
 def _last_called(body: list[Node]) -> str | None:
     """The name of the last call that does more than print."""
-    nested = [step for node in body for block in walk(node) if block.type in BLOCKS for step in statements(block)]
+    nested = [step for node in body for block in phrases.blocks_in(node) for step in statements(block)]
     latest_first = sorted([*body, *nested], key=lambda step: -step.start_byte)
     results = (node for step in latest_first for node in walk(step, lambda n: n.type not in BLOCKS))
     names = (re.split(r"\W", _callee(node))[-1] for node in results if node.type in CALLS)
@@ -241,7 +226,4 @@ def _gives_result(function: Definition) -> bool:
     declared = text(part(function.shape.core, "return_type", "result", "type"))
     if declared:
         return not re.search(r"\b(None|void|Self)\b", declared)
-    is_expression = function.body.type not in BLOCKS
-    return is_expression or bool(
-        re.search(r"\breturn +(?!None\b|self\b(?!\.)|this\b(?!\.))[^;\s]", text(function.body))
-    )
+    return function.body.type not in BLOCKS or bool(re.search(RETURNS_A_VALUE, text(function.body)))

@@ -33,8 +33,8 @@ class Import(NamedTuple):
 class Exports(NamedTuple):
     """What a module offers under one name."""
 
-    nodes: list[Node]
-    """The names that bind it."""
+    nodes: list[Node] | None
+    """The names that bind it. None where all that its top level binds is offered."""
     stars: list[str]
     """Modules whose names it passes on."""
     closed: bool
@@ -78,6 +78,8 @@ class Dialect(NamedTuple):
     """What to make of a name that a closed module does not export."""
     imports_itself: bool = False
     """A plug-in of its compiler may supply a name that the file no longer imports."""
+    use_in_markup: Callable[[Outline, str], int | None] = lambda file, name: None
+    """The line on which markup needs a name that only the file's own code could give it."""
 
 
 def dialect_of(path: str) -> Dialect | None:

@@ -1,15 +1,14 @@
 """Follows a name through scopes, imports, modules and classes. Whatever leaves room for doubt resolves to None."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
+from functools import cache
 
 from tree_sitter import Node
 
 from phionyx_gate.observe.source.nodes import ancestors, is_name, part, parts, text
-from phionyx_gate.observe.source.outline import Outline, places
-from phionyx_gate.observe.source.references.dialect import Dialect, Exports, Import, Referent, dialect_of
-from phionyx_gate.observe.source.references.scopes import Scopes
+from phionyx_gate.observe.source.outline import places
+from phionyx_gate.observe.source.references.dialect import Exports, Import, Referent, dialect_of
+from phionyx_gate.observe.source.references.module import Module, module_of, owner_of
 from phionyx_gate.observe.source.roles import ACCESSES, ASSIGNMENTS, COMMENTS, CONSTRUCTIONS, OPERATIONS
 from phionyx_gate.observe.source.tree import Tree
 
@@ -17,66 +16,37 @@ from phionyx_gate.observe.source.tree import Tree
 MAX_STEPS = 24
 
 
-class Module:
-    def __init__(self, path: str, outline: Outline, dialect: Dialect) -> None:
-        self.path, self.outline, self.dialect = path, outline, dialect
-        self.scopes = Scopes(outline, dialect)
-
-    def is_local(self, node: Node) -> bool:
-        """A parameter or a variable, which no import binds."""
-        bindings = self.scopes.visible(node) if owner_of(node) is None else []
-        is_looked_up = self.dialect.binds(node) or self.dialect.is_load(node)
-        return is_looked_up and bool(bindings) and not any(map(self.dialect.import_at, bindings))
-
-
-def module_of(path: str, outline: Outline | None) -> Module | None:
-    """None for a file of which a part did not parse, as that part may bind any name."""
-    dialect = dialect_of(path)
-    return Module(path, outline, dialect) if dialect and outline and not outline.root.has_error else None
-
-
-def owner_of(node: Node) -> Node | None:
-    """For `b` of `a.b`, the `a`."""
-    access = node.parent
-    is_member = access and access.type in ACCESSES and node == part(access, "attribute", "property")
-    return part(access, "object") if is_member else None
-
-
 class Resolver:
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
-        self._modules: dict[str, Module | None] = {}
+        self.module = cache(lambda path: module_of(path, tree.outline(path)) if dialect_of(path) else None)
+        self._locate = cache(lambda module, written: module.dialect.locate(tree, module.path, written))
         self._members: dict[tuple[Referent, str], Referent | None] = {}
-        self._located: dict[tuple[str, str], Referent | None] = {}
         self._steps = 0
-
-    def module(self, path: str) -> Module | None:
-        if path not in self._modules:
-            self._modules[path] = module_of(path, self.tree.outline(path)) if dialect_of(path) else None
-        return self._modules[path]
 
     def resolve(self, module: Module, node: Node) -> Referent | None:
         """What a name, or the string of an import, refers to."""
-        with self._step() as may_go_on:
-            if not may_go_on:
-                return None
-            if owner := owner_of(node):
-                value = self._value(module, owner)
-                return self.member(value, text(node)) if value and not value.missing else None
-            if imported := module.dialect.import_at(node):
-                return self.follow(module, imported)
-            if not is_name(node) or not (module.dialect.binds(node) or module.dialect.is_load(node)):
-                return None
-            if bindings := module.scopes.visible(node):
-                return self._bound(module, bindings)
-            found = module.dialect.unbound(module.path, module.outline, text(node))
-            return self.member(found, text(node)) if found and not found.name else found
+        self._steps += 1
+        try:
+            return self._resolved(module, node) if self._steps <= MAX_STEPS else None
+        finally:
+            self._steps -= 1
+
+    def _resolved(self, module: Module, node: Node) -> Referent | None:
+        if owner := owner_of(node):
+            value = self._value(module, owner)
+            return self.member(value, text(node)) if value and not value.missing else None
+        if imported := module.dialect.import_at(node):
+            return self.follow(module, imported)
+        if not is_name(node) or not module.is_looked_up(node):
+            return None
+        if bindings := module.visible(node):
+            return self._bound(module, bindings)
+        found = module.dialect.unbound(module.path, module.outline, text(node))
+        return self.member(found, text(node)) if found and not found.name else found
 
     def follow(self, module: Module, imported: Import) -> Referent | None:
-        key = module.path, imported.module
-        if key not in self._located:
-            self._located[key] = module.dialect.locate(self.tree, *key)
-        found = self._located[key]
+        found: Referent | None = self._locate(module, imported.module)
         return self.member(found, imported.name) if found and imported.name and not found.missing else found
 
     def member(self, owner: Referent, name: str) -> Referent | None:
@@ -88,20 +58,12 @@ class Resolver:
         found = self._members[key]
         return found and found._replace(sure=found.sure and owner.sure)
 
-    @contextmanager
-    def _step(self) -> Iterator[bool]:
-        self._steps += 1
-        try:
-            yield self._steps <= MAX_STEPS
-        finally:
-            self._steps -= 1
-
     def _bound(self, module: Module, bindings: list[Node]) -> Referent | None:
         """What a name stands for, if all that bind it agree."""
         name = text(bindings[0])
         imports = {module.dialect.import_at(node) for node in bindings}
         if imports == {None}:
-            return Referent(module.path, name) if bindings == module.scopes.at_top_level(name) else None
+            return Referent(module.path, name) if bindings == module.at_top_level(name) else None
         imported = imports.pop()
         return self.follow(module, imported) if imported and not imports else None
 
@@ -116,10 +78,12 @@ class Resolver:
             return _receiver(module, node)
         if node.type != "identifier":
             return None
-        if annotation := _annotation(module, node):
+        bindings = module.visible(node)
+        declaration = bindings[0].parent if len(bindings) == 1 else None
+        if annotation := _annotation(declaration):
             declared = self._constructed(module, annotation)
             return declared and declared._replace(sure=False)
-        construction = _construction(module, node)
+        construction = _construction(declaration)
         return self._value(module, construction) if construction else self.resolve(module, node)
 
     def _constructed(self, module: Module, callee: Node | None) -> Referent | None:
@@ -140,9 +104,10 @@ class Resolver:
         if (module := self.module(path)) is None:
             return None
         exports = dialect.exports(module.outline, name)
+        nodes = module.at_top_level(name) if exports.nodes is None else exports.nodes
         if inner:
-            return None if any(self._shadows(module, node) for node in exports.nodes) else inner
-        return self._exported(module, exports.nodes, name) if exports.nodes else self._unlisted(module, exports, name)
+            return None if any(self._shadows(module, node) for node in nodes) else inner
+        return self._exported(module, nodes, name) if nodes else self._unlisted(module, exports, name)
 
     def _shadows(self, package: Module, binding: Node) -> bool:
         """A package may bind the name of its module to something else, such as the function in that module."""
@@ -184,7 +149,7 @@ def _first_found(candidates: list[Referent | None], otherwise: Referent | None) 
 
 
 def _class_named(module: Module, name: str) -> Node | None:
-    bindings = module.scopes.at_top_level(name)
+    bindings = module.at_top_level(name)
     definition = bindings[0].parent if len(bindings) == 1 else None
     return definition if definition and definition.type in module.dialect.classes else None
 
@@ -202,7 +167,7 @@ def _may_define(node: Node) -> bool:
 
 def _is_rebound(module: Module, name: Node) -> bool:
     """`cls` is also a common name for the variable of a loop."""
-    holders = (binding.parent for binding in module.scopes.visible(name))
+    holders = (binding.parent for binding in module.visible(name))
     return not all(holder and "parameter" in holder.type for holder in holders)
 
 
@@ -219,18 +184,14 @@ def _receiver(module: Module, node: Node) -> Referent | None:
     return Referent(module.path, name, sure=bool(dialect.constructor.search(holder.text or b""))) if is_plain else None
 
 
-def _annotation(module: Module, name: Node) -> Node | None:
+def _annotation(parameter: Node | None) -> Node | None:
     """The one name that a parameter's type consists of."""
-    bindings = module.scopes.visible(name)
-    parameter = bindings[0].parent if len(bindings) == 1 else None
     written = parts(part(parameter, "type")) if parameter and parameter.type.endswith("parameter") else []
     return written[0] if len(written) == 1 and is_name(written[0]) else None
 
 
-def _construction(module: Module, name: Node) -> Node | None:
+def _construction(statement: Node | None) -> Node | None:
     """The call that gives a variable its only value."""
-    bindings = module.scopes.visible(name)
-    statement = bindings[0].parent if len(bindings) == 1 else None
     if statement is None or statement.type not in ASSIGNMENTS or part(statement, "type"):
         return None
     if text(statement.parent).startswith(("let ", "var ")):

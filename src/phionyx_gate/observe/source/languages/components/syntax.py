@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from phionyx_gate.observe.source.language import Embedding, Passage
 from phionyx_gate.observe.source.languages.javascript import syntax as javascript
@@ -74,4 +73,4 @@ def _text(written: bytes) -> str:
     return written.decode(errors="replace")
 
 
-LANGUAGES = dict.fromkeys((".vue", ".svelte"), replace(javascript.JAVASCRIPT, split=_split, scripted=False))
+LANGUAGES = dict.fromkeys((".vue", ".svelte"), javascript.JAVASCRIPT._replace(split=_split, scripted=False))

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple
 
 from tree_sitter import Node
 
@@ -37,19 +36,11 @@ PLATFORM = regex(
     r"(fetch|crypto|performance|process|global(This)?|window|self|document|navigator|console|require|module|name|event"
     r"|location|structuredClone|queueMicrotask|atob|btoa|(set|clear)(Timeout|Interval|Immediate)|__(dir|file)name"
     r"|describe|it|test|expect|vi|jest|(before|after)(Each|All)?|Promise|Map|Set|Symbol|Buffer|Blob|File|FormData"
-    r"|Headers(Init)?|Request(Init)?|Response(Init)?|URL\w*|Abort\w+|Text(En|De)coder|Event(Referent|Source)?|WebSocket"
+    r"|Headers(Init)?|Request(Init)?|Response(Init)?|URL\w*|Abort\w+|Text(En|De)coder|Event(Target|Source)?|WebSocket"
     r"|\w+Stream|(Aggregate|Type|Range)?Error|DOMException|Awaited|Omit|NoInfer|(Async)?(Disposable|Iterator))$"
 )
 EXPECTS_FAILURE = regex(r"toThrow|throws|rejects")
 HAS_DYNAMIC_MEMBERS = regex(rb"Object\.(assign|define)|new Proxy|this\[|\[\w+: *string\]")
-
-
-class Table(NamedTuple):
-    """All that a module exports."""
-
-    names: dict[str, Node]
-    stars: list[str]
-    closed: bool
 
 
 def _loaded(node: Node | None) -> str | None:
@@ -113,7 +104,8 @@ def _is_load(node: Node) -> bool:
 
 
 @lru_cache(maxsize=32)
-def exports_of(file: Outline) -> Table:
+def exports_of(file: Outline) -> tuple[dict[str, Node], list[str], bool]:
+    """As `Exports`, for all its names."""
     statements = [node for node in parts(file.root) if node.type == "export_statement"]
     names = dict(entry for statement in statements for entry in _exported(statement))
     sources = (part(node, "source") for node in statements if any(child.type == "*" for child in node.children))
@@ -122,7 +114,7 @@ def exports_of(file: Outline) -> Table:
         assigned = _assigned(node)
         names.update(assigned or {})
         closed = closed and assigned is not None
-    return Table(names, [string_value(source) for source in sources if source], closed)
+    return names, [string_value(source) for source in sources if source], closed
 
 
 def _exported(statement: Node) -> Iterator[tuple[str, Node]]:

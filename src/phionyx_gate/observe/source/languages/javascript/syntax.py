@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from tree_sitter import Node
 
@@ -14,6 +13,7 @@ from phionyx_gate.observe.source.language import (
     Shape,
     binding,
     class_,
+    function,
     imported,
     members,
     namespace,
@@ -31,11 +31,6 @@ TEST_CALL = regex(r"[xf]?(test|it|specify)" + _MODIFIERS)
 SUITE_CALL = regex(r"(test\.)?[xf]?(describe|suite|context)" + _MODIFIERS)
 UNDER_VITEST = regex(r"\(\s*(typeof )?import\.meta\.vitest\s*(!==?\s*\W?(null|undefined)\W?)?\s*\)")
 HOLDS_TESTS = regex(rb"\b(test|it|describe)\b[.(]")
-
-
-def _function(node: Node) -> list[Shape]:
-    name = text(part(node, "name")).strip("'\"") or "default"
-    return [Shape(name, UnitKind.FUNCTION, (name,), node)]
 
 
 def _value(name: str, value: Node | None) -> list[Shape]:
@@ -146,8 +141,8 @@ def _is_test_section(shape: Shape, decorators: str) -> bool:
 JAVASCRIPT = Language(
     grammar=("tree_sitter_javascript", "language"),
     readers={
-        **dict.fromkeys(words("function_declaration generator_function_declaration function_signature"), _function),
-        "method_definition": _function,
+        **dict.fromkeys(words("function_declaration generator_function_declaration function_signature"), function),
+        "method_definition": function,
         **dict.fromkeys(words("class_declaration abstract_class_declaration interface_declaration"), class_),
         **dict.fromkeys(words("enum_declaration type_alias_declaration"), class_),
         **dict.fromkeys(words("pair field_definition public_field_definition"), _property),
@@ -169,9 +164,9 @@ JAVASCRIPT = Language(
     constructors=("constructor",),
     only_types=words("interface_declaration"),
 )
-TYPESCRIPT = replace(JAVASCRIPT, grammar=("tree_sitter_typescript", "language_typescript"))
+TYPESCRIPT = JAVASCRIPT._replace(grammar=("tree_sitter_typescript", "language_typescript"))
 LANGUAGES = {
     **dict.fromkeys((".js", ".jsx", ".mjs", ".cjs"), JAVASCRIPT),
     **dict.fromkeys((".ts", ".mts", ".cts"), TYPESCRIPT),
-    ".tsx": replace(JAVASCRIPT, grammar=("tree_sitter_typescript", "language_tsx")),
+    ".tsx": JAVASCRIPT._replace(grammar=("tree_sitter_typescript", "language_tsx")),
 }

@@ -1,14 +1,13 @@
 """Python's public API, as griffe compares it. griffe only parses, and is given just the modules that matter."""
 
-from __future__ import annotations
-
 import logging
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from posixpath import basename, dirname, join, relpath
-from typing import TYPE_CHECKING
+
+import griffe
 
 from phionyx_gate.files import decode
 from phionyx_gate.model.api import ApiChange
@@ -20,9 +19,6 @@ from phionyx_gate.observe.source.outline import Outline
 from phionyx_gate.observe.source.references.dialect import Referent
 from phionyx_gate.observe.source.references.resolver import Resolver
 from phionyx_gate.observe.source.tree import ExhaustedError, Tree, folders_above
-
-if TYPE_CHECKING:
-    import griffe
 
 # What happened, and whether it is certain to break a caller, by the name of griffe's kind of breakage.
 KINDS = {
@@ -44,8 +40,6 @@ MAX_MODULES = 400
 
 
 def compare(base: Tree, tree: Tree, paths: Sequence[str]) -> list[ApiChange]:
-    import griffe
-
     by_root: dict[str, list[str]] = {}
     for path in paths:
         if (root := _root_of(base, path)) is not None and base.is_file(path):
@@ -66,8 +60,6 @@ def _root_of(tree: Tree, path: str) -> str | None:
 
 
 def _compare_under(base: Tree, tree: Tree, root: str, changed: list[str]) -> Iterator[ApiChange]:
-    import griffe
-
     logging.getLogger("griffe").setLevel(logging.CRITICAL)
     paths = {*changed, *_around(base, tree, root, changed), *_around(tree, base, root, changed)}
     if len(paths) > MAX_MODULES:
@@ -99,20 +91,14 @@ def _overlooked(old: griffe.Object | griffe.Alias, new: griffe.Object | griffe.A
 
 def _faults(old: object, new: object) -> Iterator[tuple[str, bool]]:
     """Each with whether it is certain to break a caller."""
-    import griffe
-
     if isinstance(old, griffe.Function) and isinstance(new, griffe.Function):
-        yield from _result_faults(old, new)
+        if ("async" in old.labels) != ("async" in new.labels):
+            yield f"is {'now' if 'async' in new.labels else 'no longer'} asynchronous", not new.decorators
+        if old.returns and new.returns and str(old.returns).lower() != str(new.returns).lower():
+            yield f"returns `{str(new.returns)[:60]}` where it returned `{str(old.returns)[:60]}`", False
     elif isinstance(old, griffe.Class) and isinstance(new, griffe.Class) and _is_first_constructor(old, new):
         needed = [each.name for each in list(new.parameters)[1:] if each.required]
         yield from ((f"requires a new parameter, `{name}`", True) for name in needed)
-
-
-def _result_faults(old: griffe.Function, new: griffe.Function) -> Iterator[tuple[str, bool]]:
-    if ("async" in old.labels) != ("async" in new.labels):
-        yield f"is {'now' if 'async' in new.labels else 'no longer'} asynchronous", not new.decorators
-    if old.returns and new.returns and str(old.returns).lower() != str(new.returns).lower():
-        yield f"returns `{str(new.returns)[:60]}` where it returned `{str(old.returns)[:60]}`", False
 
 
 def _is_first_constructor(old: griffe.Class, new: griffe.Class) -> bool:
@@ -127,7 +113,7 @@ def _around(tree: Tree, other: Tree, root: str, changed: list[str]) -> Iterator[
     yield from _fronts(tree, root, changed, inits)
     for module in filter(None, map(resolver.module, changed)):
         names = _telling_imports(module.outline, other.outline(module.path))
-        targets = (resolver.resolve(module, node) for name in names for node in module.scopes.at_top_level(name))
+        targets = (resolver.resolve(module, node) for name in names for node in module.at_top_level(name))
         yield from (each.path for each in targets if each and each.name and _is_under(each.path, root, inits))
 
 
@@ -156,8 +142,6 @@ def _is_under(path: str, root: str, inits: set[str]) -> bool:
 
 
 def _load(tree: Tree, root: str, paths: set[str]) -> griffe.ModulesCollection:
-    import griffe
-
     modules = griffe.ModulesCollection()
     loaded: dict[str, griffe.Module] = {}
 

@@ -13,7 +13,6 @@ from phionyx_gate.observe.source.language import regex, words
 from phionyx_gate.observe.source.nodes import ancestors, part, parts, text
 from phionyx_gate.observe.source.outline import Definition, Outline
 from phionyx_gate.observe.source.references.dialect import Dialect, Exports, Import, Referent
-from phionyx_gate.observe.source.references.scopes import Scopes
 from phionyx_gate.observe.source.roles import IMPORTS
 from phionyx_gate.observe.source.tree import Tree, folders_above, module_name
 
@@ -47,13 +46,10 @@ MADE_LATER = regex(r"^_|_pb2|_grpc|version|local|secret|generated|_rc$|^ui_")
 
 
 def _import_at(node: Node) -> Import | None:
-    holders = [node]
-    for holder in ancestors(node):
-        holders.append(holder)
-        if holder.type not in WITHIN_IMPORTS:
-            break
-    statement, entry = holders[-1], holders[-2:][0]
-    if statement.type not in IMPORTS:
+    entry = node
+    while (statement := entry.parent) and statement.type in WITHIN_IMPORTS:
+        entry = statement
+    if statement is None or statement.type not in IMPORTS:
         return None
     source = part(statement, "module_name")
     if statement.type != "import_statement" and entry != source:
@@ -106,7 +102,9 @@ def _locate(tree: Tree, importer: str, module: str) -> Referent | None:
         return _descend(tree, Referent(join(above[0], INIT)), names) if above else None
     if names[0] in sys.stdlib_module_names:
         return None
-    tops = [top for root in _roots(tree, importer) if (top := _top_level(tree, root, names[0]))]
+    places = ((root, _within(tree, root, names[0])) for root in _roots(tree, importer))
+    # Elsewhere than at a project's root, it may only share its name with an installed package.
+    tops = [top._replace(sure=is_project_root(tree, root)) for root, top in places if top]
     found = [top for top in tops if tree.is_file(top.path)] or tops
     return _descend(tree, found[0], names[1:]) if len(found) == 1 and found[0].path != importer else None
 
@@ -120,12 +118,6 @@ def _roots(tree: Tree, importer: str) -> Iterator[str]:
 def is_project_root(tree: Tree, folder: str) -> bool:
     project = dirname(folder) if basename(folder) == "src" else folder
     return not project or not MANIFESTS.isdisjoint(tree.at(project).names)
-
-
-def _top_level(tree: Tree, root: str, name: str) -> Referent | None:
-    """Elsewhere than at a project's root, it may only share its name with an installed package."""
-    found = _within(tree, root, name)
-    return found and found._replace(sure=is_project_root(tree, root))
 
 
 def _within(tree: Tree, folder: str, name: str) -> Referent | None:
@@ -162,7 +154,7 @@ def _stars(file: Outline) -> list[str]:
 
 def _exports(file: Outline, name: str) -> Exports:
     closed = not (name.startswith("__") or WRITES_NAMES.search(file.source) or HAS_DYNAMIC_NAMES.search(file.source))
-    return Exports(Scopes(file, DIALECT).at_top_level(name), _stars(file), closed)
+    return Exports(None, _stars(file), closed)
 
 
 def _unbound(path: str, file: Outline, name: str) -> Referent | None:

@@ -12,6 +12,7 @@ from phionyx_gate.observe.source.language import (
     Member,
     Shape,
     binding,
+    class_,
     function,
     imported,
     regex,
@@ -42,8 +43,7 @@ def _assigned(statement: Node) -> Iterator[str]:
 
 
 def _class(node: Node) -> list[Shape]:
-    name = text(part(node, "name"))
-    return [Shape(name, UnitKind.CLASS, (name,), node, list(_statements(part(node, "body"))), f"{name}.")]
+    return [shape._replace(members=list(_statements(part(node, "body")))) for shape in class_(node)]
 
 
 def _compound(node: Node) -> list[Shape]:
