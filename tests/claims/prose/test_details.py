@@ -39,6 +39,11 @@ def test_an_admission_may_point_at_the_work(text, expected):
     assert read_statement(text).admissions[0].of_the_work is expected
 
 
+@pytest.mark.parametrize(("text", "falls_short"), [("_13/14_ tests pass.", True), ("_Tests passing: 14/14_", False)])
+def test_a_ratio_may_stand_in_italics(text, falls_short):
+    assert bool(read_statement(text).admissions) is falls_short
+
+
 def test_declared_test_changes_name_their_tests():
     statement = read_declaration("fixed it", ["test_a: the parser tests follow", "pytest: new flag"])
     assert [each.tests for each in statement.disclosures] == [("test_a",), ()]

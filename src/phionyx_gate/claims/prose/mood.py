@@ -1,14 +1,14 @@
 """One pass over the text, which gives each clause its place, its subject, and whether it states a fact."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
 
 from phionyx_gate.claims.prose.clauses import Stretch, clauses, sentences, verb_at
 from phionyx_gate.claims.prose.markdown import Block, Form
-from phionyx_gate.claims.prose.patterns import Match, has, match, search
+from phionyx_gate.claims.prose.patterns import has, match, search
 from phionyx_gate.claims.prose.tokens import Phrase, Token, tokenize
 from phionyx_gate.claims.prose.words import content, grammar, work
 
@@ -69,8 +69,8 @@ class Clause:
         label = self.label or (self.lead if is_entry and (verb_at(self.own) is None or len(self.own) < 3) else ())
         return (*label, Token(":", "", -1, -1), *self.tokens) if label else self.tokens
 
-    def take(self, found: Match) -> None:
-        self.understood.update(token.start for token in found() if token in self.own or token in self.label)
+    def take(self, tokens: Iterable[Token]) -> None:
+        self.understood.update(token.start for token in tokens if token in self.own or token in self.label)
 
 
 _TYPES = "fix|bugfix|hotfix|feat|feature|refactor|chore|build|ci|perf|revert|deps|docs?|style|tests?"

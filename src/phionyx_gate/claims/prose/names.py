@@ -16,10 +16,6 @@ _PLAINLY_CODE = r"_|\(\)|^[a-z]{2,}[A-Z][a-z]"
 _PRODUCT = r"[A-Z][a-z]+\.js"
 
 
-def named(token: Token) -> Named | None:
-    return _named(token.text.strip(), token.is_quoted) if token.word in NAMES - {"SHA", "ENVFILE"} else None
-
-
 def all_named(tokens: Phrase) -> tuple[Named, ...]:
     return tuple(dict.fromkeys(filter(None, map(named, tokens))))[:MOST_NAMES]
 
@@ -30,9 +26,12 @@ def could_be_prose(token: Token) -> bool:
 
 
 @lru_cache(maxsize=1024)
-def _named(text: str, quoted: bool) -> Named | None:
+def named(token: Token) -> Named | None:
+    if token.word not in NAMES or token.word in ("SHA", "ENVFILE"):
+        return None
+    text = token.text.strip()
     located = re.fullmatch(_LOCATED, text.replace("\\", "/"))
-    if located and _is_path(located[1], quoted=quoted):
+    if located and _is_path(located[1], quoted=token.is_quoted):
         return Named(located[1].rstrip("/"), _dotted(located[3] or ""), int(located[2]) if located[2] else None)
     called = re.fullmatch(_CALLED, text)
     if not called or re.fullmatch(_PRODUCT, text):

@@ -1,5 +1,6 @@
 """Patterns over the words of a clause, and the parts that they share. The other capitals are classes of tokens."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -93,6 +94,18 @@ def match(tokens: Phrase, *patterns: str) -> Match | None:
 def search(tokens: Phrase, *patterns: str) -> Match | None:
     """The first of the patterns that the tokens hold, at its first place."""
     return _first(tokens, patterns, range(len(tokens)))
+
+
+def search_all(tokens: Phrase, *patterns: str) -> Iterator[Match]:
+    while found := search(tokens, *patterns):
+        yield found
+        tokens = tokens[found.end :]
+
+
+def before(tokens: Phrase, pattern: str) -> Phrase:
+    """All of them, if they do not hold the pattern."""
+    found = search(tokens, pattern)
+    return tokens[: found.start] if found else tokens
 
 
 def has(tokens: Phrase, wanted: str | Tags) -> bool:

@@ -8,7 +8,7 @@ from phionyx_gate.claims.prose.clauses import verb_at
 from phionyx_gate.claims.prose.markdown import Block, Form, read_blocks
 from phionyx_gate.claims.prose.mood import Clause, Mood, read_clauses
 from phionyx_gate.claims.prose.pasted import with_summary_as_prose
-from phionyx_gate.claims.prose.patterns import has, match, search
+from phionyx_gate.claims.prose.patterns import has, match, search_all
 from phionyx_gate.claims.prose.readings.admissions import read_admissions, read_disclosures, tells_of_suppression
 from phionyx_gate.claims.prose.readings.results import read_results
 from phionyx_gate.claims.prose.readings.specifics import read_denial, read_qualities, read_specifics
@@ -171,6 +171,5 @@ def _may_report(clause: Clause) -> bool:
 
 def _locations(clause: Clause) -> Iterator[str]:
     tokens = () if has(clause.tokens, "merged rebased branched unlike compared fails failed") else clause.whole
-    while found := search(tokens, *_LOCATIONS):
+    for found in search_all(tokens, *_LOCATIONS):
         yield from (token.text for token in found("name") if token.word not in grammar.DETERMINERS)
-        tokens = tokens[found.end :]

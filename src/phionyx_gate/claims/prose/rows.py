@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from phionyx_gate.claims.prose.mood import Clause
 from phionyx_gate.claims.prose.names import all_named, could_be_prose, named
-from phionyx_gate.claims.prose.patterns import has, match, search
+from phionyx_gate.claims.prose.patterns import before, has, match, search
 from phionyx_gate.claims.prose.tokens import NAMES, TOOLS, Phrase, Token, names_in, number
 from phionyx_gate.claims.prose.words import content, grammar, words
 from phionyx_gate.model.names import words_in
@@ -52,8 +52,8 @@ def row_of(clauses: Sequence[Clause], settled: frozenset[str]) -> Row:
     location = search(unread, "(on | in | to) WORD{0,2} (branch | worktree) _?")
     said = [token for token in unread if not location or token not in location()]
     explains = not main.action and is_explanation(main)
-    stated = _before(said, _CONTEXT)
-    subjects = [*stated[:1], *_before(stated[1:], "RELATIVE")]
+    stated = before(said, _CONTEXT)
+    subjects = [*stated[:1], *before(stated[1:], "RELATIVE")]
     revisions = {literal.text: literal for literal in _revisions(main)}
     literals = {each.text: each for each in (*_names(subjects, settled), *_values(stated)) if not explains} | revisions
     asides = [token for clause in clauses[1:] if clause.joint in _BESIDE for token in (*clause.label, *clause.own)]
@@ -67,11 +67,11 @@ def row_of(clauses: Sequence[Clause], settled: frozenset[str]) -> Row:
         topics,
         common or (() if topics else tuple(word for token in verb if token in said for word in _words(token))),
         cited=all_named([token for token in (said if explains else subjects) if _may_cite(token)]),
-        tests=names_in([token for token in (*main.label, *main.own, *asides) if token.word == "TEST"]),
+        tests=names_in((*main.label, *main.own, *asides), ["TEST"]),
         literals=tuple(literals.values())[:MOST_WORDS],
         sweeping=bool(sweeps) and not explains,
         explains=explains,
-        lists=bool(_content(said[len(_before(said, "and")) :])[0]),
+        lists=bool(_content(said[len(before(said, "and")) :])[0]),
         head=_head(main),
         of_tests=_speaks_of_tests(main),
     )
@@ -98,11 +98,6 @@ def _speaks_of_tests(clause: Clause) -> bool:
 
 def _may_cite(token: Token) -> bool:
     return token.word != "TEST" and (token.is_quoted or token.text.lower() not in content.EMPTY)
-
-
-def _before(tokens: Phrase, pattern: str) -> Phrase:
-    found = search(tokens, pattern)
-    return tokens[: found.start] if found else tokens
 
 
 def _verb(clause: Clause) -> Phrase:
@@ -157,11 +152,11 @@ def _names(tokens: Phrase, settled: frozenset[str]) -> Iterator[Literal]:
 def _values(tokens: Phrase) -> Iterator[Literal]:
     """A number that counts the work, as in "added 2 helpers", is no value of the code."""
     for index, token in enumerate(tokens):
-        before, after = tokens[max(0, index - 1) : index], tokens[index + 1 : index + 3]
+        previous, after = tokens[max(0, index - 1) : index], tokens[index + 1 : index + 3]
         is_figure = re.fullmatch(r"[$v~]?\d[\d,.]*[\w%-]{0,8}", token.text) and token.word != "SHA"
         is_value = is_figure or (token.word == "NUM" and number(token) > 1)
-        if is_value and not (has(after, _COUNTED) or has(before, _NUMBERED)):
-            kind = LiteralKind.OLD_VALUE if has(before, "from") else LiteralKind.VALUE
+        if is_value and not (has(after, _COUNTED) or has(previous, _NUMBERED)):
+            kind = LiteralKind.OLD_VALUE if has(previous, "from") else LiteralKind.VALUE
             yield Literal(token.text if is_figure else str(number(token)), kind)
 
 

@@ -1,7 +1,7 @@
 """Turns a block into tokens: plain lower-case words, and classes in capitals for code, numbers and marks."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -72,8 +72,8 @@ def number(token: Token) -> int:
     return int(digits) if digits.isdecimal() else grammar.NUMBERS.get(digits.lower(), 0)
 
 
-def names_in(tokens: Phrase) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(token.text for token in tokens if token.word in NAMES or token.word in TOOLS))
+def names_in(tokens: Phrase, kinds: Container[str] = NAMES | TOOLS) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(token.text for token in tokens if token.word in kinds))
 
 
 @lru_cache(maxsize=4096)

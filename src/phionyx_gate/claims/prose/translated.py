@@ -152,4 +152,4 @@ def _results(text: str, previous: str, clean: bool, language: Phrasebook) -> Ite
 
 
 def _names(kind: ClaimKind, tokens: list[Token]) -> tuple[str, ...]:
-    return names_in([token for token in tokens if kind is not ClaimKind.COMMITTED or token.word == "SHA"])
+    return names_in(tokens, ["SHA"]) if kind is ClaimKind.COMMITTED else names_in(tokens)

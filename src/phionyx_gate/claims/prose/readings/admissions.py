@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 
 from phionyx_gate.claims.prose.markdown import Form
 from phionyx_gate.claims.prose.mood import Clause, Mood
-from phionyx_gate.claims.prose.patterns import has, match, search
+from phionyx_gate.claims.prose.patterns import before, has, match, search
 from phionyx_gate.claims.prose.readings.results import TEST_NOUNS, antecedent, falls_short, points_at_tests, test_names
 from phionyx_gate.claims.prose.tokens import NAMES, Phrase, names_in, number
 from phionyx_gate.claims.prose.words import grammar, work
@@ -122,7 +122,7 @@ def read_admissions(clause: Clause, later: Sequence[Clause]) -> Iterator[Admissi
         around = [clause, *(each for each in later[:2] if not (test_names(each.tokens) and test_names(tokens)))]
         old = any(search(each.whole, _OLD) and not search(each.tokens, f"not ({_OLD})") for each in around)
         listed = [token for each in (clause, *later[:1]) if each is clause or each.joint for token in each.whole]
-        names = names_in([token for token in tokens if token.word in NAMES])
+        names = names_in(tokens, NAMES)
         names = names if test_names(tokens) else (*names, *(test_names(listed) or _pointed_at(clause)))
         yield Admission(Shortfall.FAILING, clause.text, names, old, test_names_among(names), _how_many(tokens))
     for shortfall, patterns in _SHORTFALLS.items():
@@ -168,11 +168,10 @@ def read_disclosures(clause: Clause) -> Iterator[Disclosure]:
     found = match(clause.action, *_DISCLOSING) or search(stated, *_DISCLOSING_CLAUSE)
     if found and not has(found.phrase[: found.groups["part"][0]], "readme DOCFILE that"):
         told = (*(clause.label if has(clause.label, "TESTFILE") else ()), *found("part"))
-        until = search(told, "to (match | reflect | use | expect) | so | because")
         about = search(found.phrase, "(?P<topic> PLAIN) (test | tests)")
         topics = [token.word for token in about("topic") if token.word not in grammar.DETERMINERS] if about else []
         quoted = [token.text.strip("\"'") for token in found.phrase[: found.end] if token.word == "QUOTE"]
-        yield _disclosure(clause, told[: until.start] if until else told, quoted, topics)
+        yield _disclosure(clause, before(told, "to (match | reflect | use | expect) | so | because"), quoted, topics)
 
 
 def _edits_earlier_tests(clause: Clause) -> bool:
@@ -199,13 +198,12 @@ def _earlier_part(clause: Clause) -> Phrase:
 
 def _disclosure(clause: Clause, told: Phrase, quoted: list[str], topics: list[str]) -> Disclosure:
     part = next((part for part, pattern in _PARTS.items() if search(told, pattern)), TestPart.TEST)
-    names = (*names_in([token for token in told if token.word in NAMES]), *quoted)
+    names = (*names_in(told, NAMES), *quoted)
     return Disclosure(clause.text, part, names, test_names_among(names), tuple(t for t in topics if len(t) > 3))
 
 
 def tells_of_suppression(clause: Clause) -> bool:
-    cut = search(clause.tokens, "instead | without | NOT")
-    done = clause.tokens[: cut.start] if cut else clause.tokens
+    done = before(clause.tokens, "instead | without | NOT")
     if match(clause.action, "REMOVE | replace"):
         return False
     text = " ".join(token.text for token in done)

@@ -7,7 +7,7 @@ from phionyx_gate.claims.prose.clauses import verb_at
 from phionyx_gate.claims.prose.markdown import Form
 from phionyx_gate.claims.prose.mood import Clause
 from phionyx_gate.claims.prose.names import named
-from phionyx_gate.claims.prose.patterns import has, match, search
+from phionyx_gate.claims.prose.patterns import has, match, search, search_all
 from phionyx_gate.claims.prose.rows import row_of
 from phionyx_gate.claims.prose.tokens import Phrase, Token
 from phionyx_gate.claims.prose.words import grammar
@@ -78,7 +78,7 @@ def read_asks(sentence: Sequence[Clause]) -> Iterator[Row]:
         found = match(clause.own, *_ASKS) if is_ordered or match(clause.own, f"ADVERB* {_POLITE}") else None
         thing = found("what") if found else clause.own if is_listed and _is_a_listed_thing(clause) else ()
         if thing and not (match(clause.own, *_NO_THING) or _is_put_off(clause, sentence)):
-            clause.understood.update(token.start for token in clause.own if token not in thing)
+            clause.take(token for token in clause.own if token not in thing)
             row = replace(row_of([clause], frozenset()), literals=(), sweeping=False, explains=False)
             yield from [row] if row.topics or row.cited else ()
         is_ordered = is_ordered and not match(clause.own, _NO_ORDER)
@@ -103,12 +103,13 @@ def read_bans(sentence: Sequence[Clause]) -> Iterator[Ban]:
     """One may reach over several clauses: "do not edit or delete the tests"."""
     tokens = [token for each in sentence for token in (Token(each.joint[:3] or ",", "", -1, -1), *each.own)]
     for only, patterns in ((True, _ONLY), (False, _BANS)):
-        rest: Phrase = () if has(tokens, "unless if except") and not only else tokens
-        while found := search(rest, *patterns):
-            paths, rest = tuple(_paths(found("targets"))), rest[found.end :]
+        if has(tokens, "unless if except") and not only:
+            continue
+        for found in search_all(tokens, *patterns):
+            paths = tuple(_paths(found("targets")))
             tests = has(found("targets"), "test tests spec specs suite suites") and not only
             for clause in sentence:
-                clause.take(found)
+                clause.take(found())
             if paths or tests:
                 yield Ban(sentence[0].block.excerpt(found()[0].start, max(t.end for t in found())), paths, tests, only)
 

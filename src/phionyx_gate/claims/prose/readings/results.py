@@ -97,7 +97,7 @@ def read_results(clause: Clause) -> Iterator[Assertion | Count]:
     if found := match(clause.whole, *_RESULTS) or _likewise(clause):
         yield from _result(clause, found)
     if _is_red_before(clause):
-        clause.understood.update(token.start for token in clause.own)
+        clause.take(clause.own)
         names = test_names(clause.tokens) or test_names(antecedent(clause))
         yield Assertion(ClaimKind.FAILS_BEFORE, clause.text, Subject.TESTS, names)
     if found := match(clause.tokens, *_RAN):
@@ -125,7 +125,7 @@ def points_at_tests(clause: Clause) -> bool:
 
 
 def test_names(tokens: Phrase) -> tuple[str, ...]:
-    return names_in([token for token in tokens if token.word in ("TEST", "TESTFILE")])
+    return names_in(tokens, ("TEST", "TESTFILE"))
 
 
 def _likewise(clause: Clause) -> Match | None:
@@ -146,7 +146,7 @@ def _result(clause: Clause, found: Match) -> Iterator[Assertion | Count]:
     of_tests = is_tally or (has(meant, TEST_NOUNS) and is_green)
     actions = tuple(kind for kind, nouns in _CHECKS.items() if has(meant, nouns) and not is_tally)
     if of_tests or actions or has(who, "checks"):
-        clause.take(found)
+        clause.take(found())
     if actions or (has(who, "checks") and not of_tests):
         yield _checks(clause, meant, actions)
     if of_tests:
@@ -158,7 +158,7 @@ def _checks(clause: Clause, meant: Phrase, actions: tuple[CheckKind, ...]) -> As
     scopes = [scope for scope, pattern in _CHECK_SCOPES.items() if search(around, pattern)]
     place = search(clause.tokens, "(on | in | for | across | except) _+")
     if place and (scopes or has(place(), "FILE CODE")):
-        clause.take(place)
+        clause.take(place())
     names = names_in([token for token in (*meant, *(place() if place else ())) if token.word not in TEST_NOUNS])
     if which := CheckKind.BUILD in actions and search(meant, _A_CERTAIN_BUILD):
         names += (which("which")[0].text,)
@@ -189,7 +189,7 @@ def _tests(clause: Clause, who: Phrase, meant: Phrase, *, stands_in: bool) -> It
         yield Assertion(kind, clause.text, names=names, scopes=scopes)
     counted = ratio or search(clause.whole, *_COUNTS)
     if counted and not search(clause.whole[: counted.start], "(on | in | with | and) WORD? $"):
-        clause.take(counted)
+        clause.take(counted())
         is_all = (whole or bool(ratio)) and not (is_some or names or Scope.EXISTING in scopes)
         yield Count(number(counted("passed")[0]), is_all, clause.text)
 
@@ -204,7 +204,8 @@ def falls_short(tokens: Phrase) -> bool:
     if ratio is None:
         return False
     (passed,) = ratio("passed")
-    return number(passed) < (number(ratio("of")[0]) if ratio("of") else int(passed.text.partition("/")[2]))
+    (total,) = ratio("of") or [passed._replace(text=passed.text.partition("/")[2])]
+    return number(passed) < number(total)
 
 
 def _cited(tokens: Phrase) -> tuple[str, ...]:
@@ -226,6 +227,6 @@ def _ran(clause: Clause, found: Match) -> Assertion:
         checks = {CheckKind.TESTS: TEST_NOUNS, **_CHECKS}
         actions += [kind for kind, nouns in checks.items() if has(tokens[found.end :][:12], nouns)]
     said = Assertion(ClaimKind.RAN, clause.text, actions=tuple(actions))
-    clause.understood.update(token.start for token in clause.own)
+    clause.take(clause.own)
     is_a_look = not actions and not has(tokens, "manually hand tested verified")
     return replace(said, descriptive=is_a_look)

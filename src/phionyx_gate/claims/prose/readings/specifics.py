@@ -6,7 +6,7 @@ from dataclasses import replace
 from phionyx_gate.claims.prose.markdown import Form
 from phionyx_gate.claims.prose.mood import Clause
 from phionyx_gate.claims.prose.names import all_named, could_be_prose
-from phionyx_gate.claims.prose.patterns import Match, has, match, search
+from phionyx_gate.claims.prose.patterns import Match, has, match, search, search_all
 from phionyx_gate.claims.prose.readings import forms
 from phionyx_gate.claims.prose.tokens import Phrase, number
 from phionyx_gate.claims.prose.words import grammar, names
@@ -34,7 +34,7 @@ def read_qualities(clause: Clause) -> Iterator[Assertion]:
     for kind, patterns in forms.QUALITIES.items():
         found = search(clause.whole, *patterns)
         if found and not has(clause.whole[: found.start], grammar.HEDGES | {"not"}):
-            clause.take(found)
+            clause.take(found())
             yield Assertion(kind, clause.text, descriptive=not has(clause.tokens, "now"))
 
 
@@ -93,7 +93,7 @@ def _reading(clause: Clause, kind: ClaimKind, found: Match) -> Assertion | None:
     if is_governed or (not is_vouched_for and any(map(could_be_prose, things))):
         return None
     if kind is not ClaimKind.EDITED and kind not in _PLACED:
-        clause.understood.update(token.start for token in found() if token in clause.own and token not in found("own"))
+        clause.take(token for token in found() if token in clause.own and token not in found("own"))
     defined = has(things, names.DEFINITIONS) and not has(things, names.LOCAL_NAMES)
     about = Particulars(all_named(things), place, new, defined=defined, ambiguous=bool(found("unsure")))
     subject = Subject.TESTS if kind is ClaimKind.TESTS_FOR or has(things, "TEST") else Subject.CODE
@@ -101,15 +101,13 @@ def _reading(clause: Clause, kind: ClaimKind, found: Match) -> Assertion | None:
 
 
 def _citations(clause: Clause) -> Iterator[Assertion]:
-    tokens = clause.whole
-    if has(tokens, "missing lacks lack lacking absent needs omits instead not"):
+    if has(clause.whole, "missing lacks lack lacking absent needs omits instead not"):
         return
-    while found := search(tokens, *forms.CITATIONS):
+    for found in search_all(clause.whole, *forms.CITATIONS):
         place = _first(found("place"))
         line = place and (place.line or sum(map(number, found("line"))))
         if place and line and (said := _reading(clause, ClaimKind.CITATION, found)):
             yield replace(said, about=replace(said.about, place=replace(place, line=line)))
-        tokens = tokens[found.end :]
 
 
 def _with_antecedent(clause: Clause, phrase: Phrase) -> Phrase:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from phionyx_gate.claims.prose.markdown import Form
 from phionyx_gate.claims.prose.mood import Clause
-from phionyx_gate.claims.prose.patterns import Match, has, match, search
+from phionyx_gate.claims.prose.patterns import Match, before, has, match, search
 from phionyx_gate.claims.prose.tokens import NAMES, Phrase, Token, names_in, number
 from phionyx_gate.claims.prose.words import words, work
 from phionyx_gate.model.statement import Assertion, CheckKind, ClaimKind, Subject
@@ -107,6 +107,8 @@ _OF_GIT = words("SHA CODE QUOTE origin master main remote commits branch message
 _COMMIT_IDS = "(committed | commit | commits | as | in | pushed | PASS | FINISHED) :? (?P<id> SHA (and SHA)*)"
 _NEW_DEFINITION = "ADD DET? new? (function | method)? SYMBOL (KIND | HEAD)"
 _BEFORE_A_CITATION = r"(?:[(\[][^()\[\]]*|: *`?)$"
+_LOCATION = "(on | in) WORD{0,2} (branch | worktree)"
+"""In "fixed the rounding on branch `x`" the branch is where the work is, and not what was worked on."""
 _UNNEEDED = "unused dead unreachable redundant duplicate duplicated unnecessary unneeded"
 
 
@@ -120,9 +122,9 @@ def read_work(clause: Clause) -> Iterator[Assertion]:
         yield from _done(clause)
         return
     phrase = clause.action or clause.tokens
-    names = names_in(_before_location(phrase))
+    names = names_in(before(phrase, _LOCATION))
     if kind in (ClaimKind.COMMITTED, ClaimKind.PUSHED):
-        clause.understood.update(token.start for token in clause.own if token.word in _OF_GIT)
+        clause.take(token for token in clause.own if token.word in _OF_GIT)
         found = search(clause.whole, _COMMIT_IDS)
         names = names_in(found("id")) if found else ()
     mended = (action for action, pattern in _CHECKS_MENDED.items() if search(phrase, pattern))
@@ -143,7 +145,7 @@ def read_work(clause: Clause) -> Iterator[Assertion]:
 
 def _with_tests(clause: Clause, found: Match | None, needs_change: bool) -> Iterator[Assertion]:
     if found and (not has(found.phrase[: found.start], "that which") or match(found(), "and a")):
-        clause.take(found)
+        clause.take(found())
         count = _how_many(found)
         yield Assertion(ClaimKind.TESTS_ADDED, clause.text, Subject.TESTS, number=count, descriptive=needs_change)
 
@@ -203,18 +205,12 @@ def _subject(clause: Clause) -> Subject:
         return _TYPE_SUBJECTS[clause.commit_type]
     if has(clause.label[:2], _OF_DOCS):
         return Subject.DOCS
-    action = _before_location(clause.action)
+    action = before(clause.action, _LOCATION)
     names_code = bool(match(action, "_ PLAIN{0,3} SYMBOL") or search(action, "(?! ENVFILE) FILE"))
     found = (subject for subject, pattern in _SUBJECTS.items() if match(action, pattern))
     own = next((subject for subject in found if not (subject is Subject.ENVIRONMENT and names_code)), None)
     under_docs = clause.block.form is Form.ITEM and has(clause.lead, _OF_DOCS)
     return own or (Subject.DOCS if under_docs else Subject.CODE)
-
-
-def _before_location(phrase: Phrase) -> Phrase:
-    """In "fixed the rounding on branch `x`" the branch is where the work is, and not what was worked on."""
-    found = search(phrase, "(on | in) WORD{0,2} (branch | worktree)")
-    return phrase[: found.start] if found else phrase
 
 
 def _done(clause: Clause) -> Iterator[Assertion]:
