@@ -10,7 +10,7 @@ from phionyx_gate.model.addresses import addresses_in
 from phionyx_gate.model.change import Change
 from phionyx_gate.model.facts import Facts
 from phionyx_gate.observe.app.comparison import OUT_OF_TIME, compare_app
-from phionyx_gate.observe.app.sides import Sides
+from phionyx_gate.observe.app.sides import AppSides
 
 MOST_NAMED = 5
 
@@ -38,10 +38,10 @@ def observe_app(inquiry: Inquiry, facts: Facts) -> Facts:
     return facts
 
 
-def sides_of(inquiry: Inquiry, start: str) -> Sides:
+def sides_of(inquiry: Inquiry, start: str) -> AppSides:
     """Where a service of the machine's has a part in what is seen, nothing is kept."""
     suites = [] if inquiry.executor.sandbox.reaches_services else inquiry.context.suites()
-    return Sides(inquiry.executor, start, [suite.runner for suite in suites])
+    return AppSides(inquiry.executor, start, [suite.runner for suite in suites])
 
 
 def _to_compare(inquiry: Inquiry, case: Case) -> Change | None:

@@ -8,7 +8,7 @@ from phionyx_gate.model.change import Change
 from phionyx_gate.model.decision import Gap
 from phionyx_gate.observe.app.launch import CHECK_START
 from phionyx_gate.observe.app.side import Side
-from phionyx_gate.observe.app.sides import Sides
+from phionyx_gate.observe.app.sides import AppSides
 from phionyx_gate.observe.matrix.executor import Executor, Role
 from phionyx_gate.observe.matrix.impact import Impact
 from phionyx_gate.observe.source.tree import trees_of
@@ -20,7 +20,7 @@ SLOWER = 3
 
 
 def compare_app(
-    sides: Sides, change: Change, paths: Sequence[str], to_prove: Collection[str]
+    sides: AppSides, change: Change, paths: Sequence[str], to_prove: Collection[str]
 ) -> tuple[AppRun | None, list[Gap]]:
     """None, with a gap, unless both sides were seen as far as they are needed."""
     executor = sides.executor

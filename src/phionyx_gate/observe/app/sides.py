@@ -15,7 +15,7 @@ from phionyx_gate.observe.toolchains.runner import Runner
 _KEPT = ("seconds", "startup", "sites", "words", "pictures")
 
 
-class Sides:
+class AppSides:
     def __init__(self, executor: Executor, start: str, runners: Iterable[Runner]) -> None:
         """`runners`: those of the project's suites. Only they know its packages, so without any nothing is kept."""
         self.executor, self._start = executor, start
