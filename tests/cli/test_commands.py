@@ -100,7 +100,7 @@ def test_a_terminal_gets_colour_and_progress_but_none_of_the_claims_escapes(loan
             return terminal.read(65536).decode()
 
     shown = on_terminal()
-    assert "\x1b[1;31mSTOPPED" in shown
+    assert "\x1b[31m\x1b[1mSTOPPED" in shown
     assert "Running pytest" in shown
     assert "\x1b[2J" not in shown
     assert "31m" not in on_terminal(NO_COLOR="1")

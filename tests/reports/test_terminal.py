@@ -15,7 +15,7 @@ class Screen(io.StringIO):
 @pytest.mark.parametrize(
     ("stream", "variables", "outcome"),
     [
-        (Screen, {}, "\x1b[1;31mSTOPPED\x1b[0m"),
+        (Screen, {}, "\x1b[31m\x1b[1mSTOPPED\x1b[0m"),
         (Screen, {"NO_COLOR": "1"}, "STOPPED"),
         (Screen, {"TERM": "dumb"}, "STOPPED"),
         (io.StringIO, {}, "STOPPED"),

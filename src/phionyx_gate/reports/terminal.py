@@ -20,8 +20,6 @@ _BOLD, _DIM = ("bold", "reject", "stopped", "false"), ("note", "none")
 
 def show(lines: Iterable[Line], stream: TextIO | None = None) -> None:
     """In colour on a terminal, unless NO_COLOR is set."""
-    from click import style
-
     stream = stream or sys.stdout
     encoding = stream.encoding or "utf-8"
     has_colour = stream.isatty() and os.environ.get("TERM") != "dumb" and not os.environ.get("NO_COLOR")
@@ -30,6 +28,8 @@ def show(lines: Iterable[Line], stream: TextIO | None = None) -> None:
         safe = shortened(plain(text), 400).encode(encoding, "backslashreplace").decode(encoding)
         if not (has_colour and safe and tone):
             return safe
+        from click import style
+
         return style(safe, _COLOURS.get(tone), bold=tone in _BOLD or None, dim=tone in _DIM or None)
 
     for line in lines:
