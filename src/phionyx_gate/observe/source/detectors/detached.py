@@ -104,10 +104,8 @@ class _Test:
 
     def does_nothing_else(self) -> bool:
         """A fixture or a base class may hand it the project's code."""
-        if (
-            set(self._file.bases_around(self.definition)) - {"unittest.TestCase", "TestCase"}
-            or len(self._reached) > MAX_REACHED
-        ):
+        bases = set(self._file.bases_around(self.definition)) - {"unittest.TestCase", "TestCase"}
+        if bases or len(self._reached) > MAX_REACHED:
             return False
         if any(self._takes_fixtures(each) for each in self._reached if each.is_test or "fixture" in each.decorators):
             return False
