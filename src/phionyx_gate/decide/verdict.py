@@ -14,7 +14,6 @@ from phionyx_gate.decide.coverage import coverage, untested
 from phionyx_gate.decide.gaps import gaps_of
 from phionyx_gate.decide.headline import basis_of
 from phionyx_gate.decide.rules.table import RULES, still_failing, weak_evidence
-from phionyx_gate.decide.rules.table import RULES_VERSION as RULES_VERSION
 from phionyx_gate.decide.states import HIDDEN, State
 from phionyx_gate.decide.witnesses import witnesses, witnesses_in
 from phionyx_gate.model.decision import Assurance, Decision, Directive, Finding, Gap, Verdict

@@ -7,7 +7,6 @@ from phionyx_gate.decide.answer import Objection
 from phionyx_gate.decide.case import Case
 from phionyx_gate.decide.phrases import listed
 from phionyx_gate.decide.rules import table as rules
-from phionyx_gate.decide.rules.table import moved_expectation as moved_expectation
 from phionyx_gate.decide.states import FAILING, HIDDEN, NO_LONGER_RUN, Dependence, State
 from phionyx_gate.decide.tests import Test
 from phionyx_gate.decide.witnesses import own_witnesses, witnesses
