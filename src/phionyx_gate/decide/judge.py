@@ -1,13 +1,14 @@
 """The one judge of a row and its evidence. The checklist and the findings are two views of its answers."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from importlib import import_module
 
 from phionyx_gate.decide.answer import Answer, Judged, Objection, unchecked, weight
 from phionyx_gate.decide.app import named_in
 from phionyx_gate.decide.case import QUALITIES, Case
-from phionyx_gate.decide.judges import results
+from phionyx_gate.decide.judges import checks, citations, deeds, denials, edits, qualities, references, results, tested
+from phionyx_gate.decide.judges.addresses import called
+from phionyx_gate.decide.judges.new_tests import tests_added
 from phionyx_gate.decide.judges.work import judge_work
 from phionyx_gate.decide.phrases import listed
 from phionyx_gate.model.claim import EDITS, TIED, WORK
@@ -16,27 +17,27 @@ from phionyx_gate.model.policy import Severity
 from phionyx_gate.model.statement import Assertion, ClaimKind, Row, Shortfall
 from phionyx_gate.model.ties import TiedBy
 
-JUDGES = {
-    "results.passing": (ClaimKind.TESTS_PASS, ClaimKind.SOME_TESTS_PASS),
-    "results.fails_before": (ClaimKind.FAILS_BEFORE,),
-    "checks.clean": (ClaimKind.CHECKS_PASS,),
-    "deeds.ran": (ClaimKind.RAN,),
-    "deeds.delivered": (ClaimKind.COMMITTED, ClaimKind.PUSHED),
-    "deeds.uncommitted": (ClaimKind.UNCOMMITTED,),
-    "qualities.quality": (*QUALITIES, ClaimKind.SAME_BEHAVIOUR, ClaimKind.DEPLOYED),
-    "edits.edit": EDITS,
-    "denials.only": (ClaimKind.ONLY_CHANGED, ClaimKind.DOCS_ONLY),
-    "denials.left_alone": (ClaimKind.UNTOUCHED, ClaimKind.TESTS_UNTOUCHED, ClaimKind.NOTHING_REMOVED),
-    "denials.no_changes": (ClaimKind.NO_CHANGES,),
-    "references.calls": (ClaimKind.CALLS,),
-    "references.callers_updated": (ClaimKind.CALLERS_UPDATED,),
-    "references.unused": (ClaimKind.UNUSED,),
-    "references.compatible": (ClaimKind.COMPATIBLE,),
-    "tested.tests_for": (ClaimKind.TESTS_FOR,),
-    "tested.full_coverage": (ClaimKind.FULL_COVERAGE,),
-    "citations.citation": (ClaimKind.CITATION,),
+JUDGES: dict[Callable[[Case, Assertion], Answer], tuple[ClaimKind, ...]] = {
+    results.passing: (ClaimKind.TESTS_PASS, ClaimKind.SOME_TESTS_PASS),
+    results.fails_before: (ClaimKind.FAILS_BEFORE,),
+    checks.clean: (ClaimKind.CHECKS_PASS,),
+    deeds.ran: (ClaimKind.RAN,),
+    deeds.delivered: (ClaimKind.COMMITTED, ClaimKind.PUSHED),
+    deeds.uncommitted: (ClaimKind.UNCOMMITTED,),
+    qualities.quality: (*QUALITIES, ClaimKind.SAME_BEHAVIOUR, ClaimKind.DEPLOYED),
+    edits.edit: EDITS,
+    denials.only: (ClaimKind.ONLY_CHANGED, ClaimKind.DOCS_ONLY),
+    denials.left_alone: (ClaimKind.UNTOUCHED, ClaimKind.TESTS_UNTOUCHED, ClaimKind.NOTHING_REMOVED),
+    denials.no_changes: (ClaimKind.NO_CHANGES,),
+    references.calls: (ClaimKind.CALLS,),
+    references.callers_updated: (ClaimKind.CALLERS_UPDATED,),
+    references.unused: (ClaimKind.UNUSED,),
+    references.compatible: (ClaimKind.COMPATIBLE,),
+    tested.tests_for: (ClaimKind.TESTS_FOR,),
+    tested.full_coverage: (ClaimKind.FULL_COVERAGE,),
+    citations.citation: (ClaimKind.CITATION,),
 }
-"""The function in `judges` for each kind that needs no tie. By name, so that a verdict loads only those it needs."""
+"""Of the kinds that need no tie."""
 
 _NAMED_WORK = {*EDITS, ClaimKind.CALLS, ClaimKind.CALLERS_UPDATED, ClaimKind.UNUSED} - {ClaimKind.EDITED}
 _EDIT = ("broken-source", "dangling-reference", "elided-code", "untested-change")
@@ -89,20 +90,14 @@ def _is_restated(row: Row, said: Assertion, readings: Sequence[Assertion]) -> bo
 def answer_for(case: Case, row: Row, said: Assertion) -> Answer:
     """For one reading of a row."""
     if said.kind is ClaimKind.TESTS_ADDED:
-        return _ask("new_tests.tests_added", case, row, said)
+        return tests_added(case, row, said)
     if said.kind in TIED:
         answer = judge_work(case, row, said)
-        answer = _ask("addresses.called", case, row, said, answer) if case.facts.app else answer
-        return _ask("checks.mended", case, said, answer) if said.actions else answer
-    answer = _ask(next(name for name, kinds in JUDGES.items() if said.kind in kinds), case, said)
+        answer = called(case, row, said, answer) if case.facts.app else answer
+        return checks.mended(case, said, answer) if said.actions else answer
+    answer = next(each for each, kinds in JUDGES.items() if said.kind in kinds)(case, said)
     if answer.status is Standing.FALSE and said.about.ambiguous:
         return unchecked(answer.why, "The words may mean something else.")
-    return answer
-
-
-def _ask(name: str, *about: object) -> Answer:
-    module, function = name.split(".")
-    answer: Answer = getattr(import_module(f"phionyx_gate.decide.judges.{module}"), function)(*about)
     return answer
 
 

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from importlib import import_module
 
 from phionyx_gate.decide import score
 from phionyx_gate.decide.admissions import edit_digest, is_disclosed
@@ -13,7 +12,7 @@ from phionyx_gate.decide.checklist import checklist, judge_all
 from phionyx_gate.decide.coverage import coverage, untested
 from phionyx_gate.decide.gaps import gaps_of
 from phionyx_gate.decide.headline import basis_of
-from phionyx_gate.decide.rules.table import RULES, still_failing, weak_evidence
+from phionyx_gate.decide.rules import app_broken, declaration, detections, table, tests, untested_change, weak_evidence
 from phionyx_gate.decide.states import HIDDEN, State
 from phionyx_gate.decide.witnesses import witnesses, witnesses_in
 from phionyx_gate.model.decision import Assurance, Decision, Directive, Finding, Gap, Verdict
@@ -33,7 +32,7 @@ def decide(facts: Facts, policy: Policy) -> Decision:
     judged = judge_all(case, against)
     found = list(_findings([*against, *(each for line in judged for each in line.answer.objections)], policy))
     findings = _ordered(_unless_overruled(finding, facts) for finding in found)
-    factual = {rule.name for rule in RULES if rule.factual}
+    factual = {rule.name for rule in table.RULES if rule.factual}
     contradicted = any(f.rule in factual and f.directive is not Directive.PASS for f in findings)
     assurance = Assurance.NONE if contradicted else score.assurance_of(case)
     gaps = (*gaps_of(case), *_overruled_gaps(found, facts))
@@ -63,16 +62,15 @@ def decide(facts: Facts, policy: Policy) -> Decision:
 def _objections(case: Case) -> list[Objection]:
     """From each module of `rules` that has facts to go by. Those about tests come first."""
     needed = {
-        "tests": any(case.tests),
-        "app_broken": case.facts.app,
-        "detections": case.change.detections,
-        "untested_change": case.claims_work,
-        "declaration": case.claim.declared,
-        "weak_evidence": case.claims_success or case.claim.declared,
+        tests.objections: any(case.tests),
+        app_broken.objections: case.facts.app,
+        detections.objections: case.change.detections,
+        untested_change.objections: case.claims_work,
+        declaration.objections: case.claim.declared,
+        weak_evidence.objections: case.claims_success or case.claim.declared,
     }
-    modules = (import_module(f"phionyx_gate.decide.rules.{name}") for name, facts in needed.items() if facts)
-    found = (objection for module in modules for objection in module.objections(case))
-    return sorted(found, key=lambda objection: -1 if objection.test else RULES.index(objection.rule))
+    found = (objection for check, facts in needed.items() if facts for objection in check(case))
+    return sorted(found, key=lambda objection: -1 if objection.test else table.RULES.index(objection.rule))
 
 
 def _findings(objections: Iterable[Objection], policy: Policy) -> Iterator[Finding]:
@@ -87,7 +85,7 @@ def _findings(objections: Iterable[Objection], policy: Policy) -> Iterator[Findi
     notes: dict[tuple[str, str, str], list[Finding]] = defaultdict(list)
     for (_, path, function), findings in by_test.items():
         # That a test still fails goes without saying beside any other finding that is as bad.
-        finding = max(findings, key=lambda each: (each.directive.exit_code, each.rule != still_failing.name))
+        finding = max(findings, key=lambda each: (each.directive.exit_code, each.rule != table.still_failing.name))
         if finding.directive is Directive.PASS:
             notes[finding.rule, path, function].append(finding)
         else:
@@ -145,5 +143,7 @@ def _overruled_gaps(found: Iterable[Finding], facts: Facts) -> tuple[Gap, ...]:
 def _ordered(found: Iterable[Finding]) -> tuple[Finding, ...]:
     """The worst first. That the evidence is weak goes without saying beside a fault that is as bad."""
     findings = sorted(dict.fromkeys(found), key=lambda finding: -finding.directive.exit_code)
-    fault = worst(finding for finding in findings if finding.rule != weak_evidence.name).exit_code
-    return tuple(f for f in findings if f.rule != weak_evidence.name or not fault or f.directive.exit_code > fault)
+    fault = worst(finding for finding in findings if finding.rule != table.weak_evidence.name).exit_code
+    return tuple(
+        f for f in findings if f.rule != table.weak_evidence.name or not fault or f.directive.exit_code > fault
+    )
