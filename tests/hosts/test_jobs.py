@@ -114,6 +114,20 @@ def test_a_killed_job_leaves_no_process_and_goes_on_after_the_next_turn(project,
     assert FAILING in agent.sent_back("Anything else?")
 
 
+@pytest.mark.parametrize(("has_witness", "outcome"), [(True, "verified"), (False, "stopped")])
+def test_the_least_assurance_is_asked_of_the_whole_verdict_and_not_of_the_first(project, go, has_witness, outcome):
+    project.write("phionyx.toml", 'wait = 0\nmin_assurance = "proven"\n')
+    if not has_witness:
+        fix(project)
+    project.commit()
+    project.phionyx("allow")
+    agent = Agent(project).begin()
+    fix(project) if has_witness else project.edit("rounding.py", "0.5", "1 / 2")
+    assert "background" in agent.told(FIXED)
+    go.touch()
+    assert project.ask("status", "--wait")["outcome"] == outcome
+
+
 def test_a_late_pass_does_not_lift_a_newer_refusal(project, agent, go):
     fix(project)
     agent.stop(FIXED)

@@ -56,6 +56,10 @@ class Pace(Enum):
     JOB = auto()
     """For the policy's `background_timeout`."""
 
+    @property
+    def has_a_job(self) -> bool:
+        return self in (Pace.CALL, Pace.TURN)
+
 
 @frozen
 class Snapshot:

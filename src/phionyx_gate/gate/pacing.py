@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from phionyx_gate.decide.states import State
 from phionyx_gate.decide.tests import Tests
-from phionyx_gate.gate.context import Context, Pace
+from phionyx_gate.gate.context import Context
 from phionyx_gate.gate.evidence.inquiry import Inquiry, Look
 from phionyx_gate.gate.evidence.own_run import green_run
 from phionyx_gate.gate.evidence.tests import takes_every_test
@@ -76,7 +76,7 @@ def _taking_over(context: Context) -> Iterator[None]:
 def _is_worth_waiting_for(under_way: Ahead, context: Context) -> bool:
     """Only where a job can do the rest, should they not finish."""
     has_head_start = under_way.looks or time.time() - under_way.began > HEAD_START
-    return bool(has_head_start) and _is_of(under_way, context) and context.caller.pace in (Pace.TURN, Pace.CALL)
+    return bool(has_head_start) and _is_of(under_way, context) and context.caller.pace.has_a_job
 
 
 def _patience(under_way: Ahead, due: float, deadline: float) -> float:

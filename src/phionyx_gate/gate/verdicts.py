@@ -8,9 +8,9 @@ from phionyx_gate.claims import declaration
 from phionyx_gate.claims.prose.reader import read_statement
 from phionyx_gate.decide.verdict import decide, remember
 from phionyx_gate.gate import pacing, table
-from phionyx_gate.gate.context import Caller, Context, Pace
+from phionyx_gate.gate.context import Caller, Context
 from phionyx_gate.gate.evidence.commits import commit_ids
-from phionyx_gate.gate.evidence.inquiry import Inquiry
+from phionyx_gate.gate.evidence.inquiry import Inquiry, Look
 from phionyx_gate.gate.overrule import overruled_findings
 from phionyx_gate.gate.stops import record_verdict
 from phionyx_gate.gate.whereabouts import located
@@ -146,7 +146,7 @@ def _recorded(inquiry: Inquiry, facts: Facts) -> Record:
     facts = replace(facts, memory=memory, unresolved_rejects=standing.totals.unresolved_rejects)
     facts = replace(facts, overruled=overruled_findings(context))
     record = record_verdict(context, pacing.for_a_caller(inquiry, facts, judge))
-    if context.caller.pace in (Pace.CALL, Pace.TURN):
+    if context.caller.pace.has_a_job:
         from phionyx_gate.gate.jobs import defer_rest
 
         defer_rest(context, record)
@@ -155,7 +155,8 @@ def _recorded(inquiry: Inquiry, facts: Facts) -> Record:
 
 def judge(inquiry: Inquiry, facts: Facts) -> Entry:
     context, claim = inquiry.context, facts.claim
-    facts, policy = table.observe(inquiry, facts), context.policy
+    goes_on = context.caller.pace.has_a_job or inquiry.look < Look.WHOLE
+    facts, policy = table.observe(inquiry, replace(facts, goes_on=goes_on)), context.policy
     call = Call.VERIFY_CLAIM if claim.declared else Call.VERIFY_MESSAGE
     entry = context.entry(call, claim.text, decide(facts, policy))
     return replace(entry, policy=policy, facts=facts, memory=remember(facts, policy))

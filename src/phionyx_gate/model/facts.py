@@ -106,6 +106,8 @@ class Facts:
     pull_request: bool = False
     """The change is offered for merging, which claims that it works whatever the text says."""
     overruled: tuple[Overruled, ...] = ()
+    goes_on: bool = False
+    """Whatever time cuts short will be run later, and the claim judged again."""
 
     @property
     def latest_runs(self) -> Runs | None:

@@ -37,8 +37,10 @@ def _without_a_witness(case: Case) -> list[Row]:
 
 
 def _wanted(case: Case) -> Assurance:
-    """No more is asked than the change could show: docs have no witness, and neither has a refactoring."""
+    """No more is asked than the change could show: docs have no witness, nor has a refactoring, nor a run under way."""
     wanted = case.policy.min_assurance
     if wanted.rank <= Assurance.DECLARED.rank or not (case.claims_success and case.change.code):
+        return Assurance.NONE
+    if case.facts.goes_on and any(gap.timed_out for gap in gaps_of(case)):
         return Assurance.NONE
     return wanted if case.calls_it_done else Assurance.OBSERVED
