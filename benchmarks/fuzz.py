@@ -25,7 +25,7 @@ from typing import Any
 import atheris
 
 from phionyx_gate import gate
-from phionyx_gate.claims import causal, declaration, paths
+from phionyx_gate.claims import declaration
 from phionyx_gate.claims.prose.reader import read_statement
 from phionyx_gate.gate.context import Context
 from phionyx_gate.hosts.adapters.host import adapter, all_hosts
@@ -37,6 +37,7 @@ from phionyx_gate.ledger.keys import Signer
 from phionyx_gate.masking import mask
 from phionyx_gate.model.errors import GateError
 from phionyx_gate.observe.sandbox.workspace import Exit
+from phionyx_gate.observe.source.lookups.causal import read_links
 from phionyx_gate.observe.toolchains.cargo import libtest
 from phionyx_gate.observe.toolchains.fingerprint import failure_of
 from phionyx_gate.observe.toolchains.folder import Folder
@@ -46,9 +47,9 @@ from phionyx_gate.observe.toolchains.javascript import report as javascript_repo
 from phionyx_gate.observe.toolchains.junit import read_junit
 from phionyx_gate.observe.toolchains.python import events as python_events
 from phionyx_gate.reports.markdown import replay_markdown
-from phionyx_gate.reports.receipt import replay_page
+from phionyx_gate.reports.receipt import page
 from phionyx_gate.reports.replay import replay_file
-from phionyx_gate.reports.terminal import replay_lines
+from phionyx_gate.reports.timeline import replay_lines
 from phionyx_gate.sessions.activity.names import mentioned
 
 ROOT = Path(tempfile.mkdtemp(prefix="fuzz-")).resolve() / "shop"
@@ -100,9 +101,9 @@ def prose(text: str) -> None:
 
 @target("src/cart.py::Cart.total(), ['src\\cart.py:2'; src.cart.Cart]\n**/*.py#L1-2 -> `total` → test_a[1,2]: why")
 def path(text: str) -> None:
-    paths.resolve_all(text, context().catalog)
+    context().declared.resolve_all(text)
     declaration.read_declaration("Fixed it", text)
-    causal.read_links(text, context().catalog)
+    read_links(text, context().declared)
     declaration.evidence_type(text)
 
 
@@ -139,7 +140,7 @@ def chain(text: str) -> None:
             record["integrity"] |= {"current": current, "signature": signature}
     for version in (text, lines_of(records)):
         replay = replay_file(saved(version))
-        replay_markdown(replay), replay_page(replay), list(replay_lines(replay))
+        replay_markdown(replay), page(replay), list(replay_lines(replay))
 
 
 @target(
