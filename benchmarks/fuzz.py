@@ -28,6 +28,7 @@ from phionyx_gate import gate
 from phionyx_gate.claims import declaration
 from phionyx_gate.claims.prose.reader import read_statement
 from phionyx_gate.gate.context import Context
+from phionyx_gate.hosts.adapters import transcript
 from phionyx_gate.hosts.adapters.host import adapter, all_hosts
 from phionyx_gate.hosts.calls import lose_call, note_call
 from phionyx_gate.hosts.setup import jsonc, settings
@@ -239,6 +240,7 @@ def lay_out() -> None:
     for name in [name for name in os.environ if name.startswith(("PHIONYX_", "GIT_"))]:
         del os.environ[name]
     os.environ["HOME"] = str(ROOT.parent)
+    transcript.wait_until = lambda *_: None  # No host is still writing it.
     (ROOT / "src").mkdir(parents=True)
     (ROOT / "src/cart.py").write_text("class Cart:\n    def total(self):\n        return 1\n")
     subprocess.run(["git", "init", "-q", ROOT], check=True)

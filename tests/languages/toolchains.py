@@ -11,7 +11,7 @@ import pytest
 from phionyx_gate.observe.git.repository import Repository
 from phionyx_gate.observe.sandbox.sandbox import Sandbox
 from phionyx_gate.observe.toolchains.discovery import find_suites
-from phionyx_gate.observe.toolchains.protocol import Request
+from phionyx_gate.observe.toolchains.protocol import RunRequest
 from phionyx_gate.policy import read_policy
 
 from scratch import need
@@ -74,7 +74,7 @@ def run_suite(project, folder=None, seconds=90, role="new", **request):
     (runner,) = [suite.runner for suite in suites(project) if folder in (None, suite.runner.folder)]
     repo = Repository.find(project.root)
     with Sandbox(repo, policy_of(project)).workspace(repo.snapshot(), role) as workspace:
-        return runner.run(workspace, Request(seconds, **request))
+        return runner.run(workspace, RunRequest(seconds, **request))
 
 
 def outcomes(report):

@@ -23,7 +23,7 @@ from phionyx_gate.observe.sandbox.workspace import Command
 from phionyx_gate.observe.source.tree import Tree
 from phionyx_gate.observe.toolchains.discovery import find_suites
 from phionyx_gate.observe.toolchains.fingerprint import shorten
-from phionyx_gate.observe.toolchains.protocol import Ending, Report, Request, Result
+from phionyx_gate.observe.toolchains.protocol import Ending, Report, Result, RunRequest
 from phionyx_gate.observe.toolchains.runner import Runner
 from phionyx_gate.observe.toolchains.search import is_foreign
 from phionyx_gate.places import POLICY_FILES
@@ -106,7 +106,7 @@ class Readiness:
         sandbox = Sandbox(self._context.repo, self._policy)
         for seconds in (SUITE_SECONDS, share - SUITE_SECONDS) if share > 2 * SUITE_SECONDS else (share,):
             with sandbox.workspace(self._context.tree, _ROLE) as workspace:
-                report = runner.run(workspace, Request(seconds))
+                report = runner.run(workspace, RunRequest(seconds))
             if report.results or report.ending is not Ending.TIMED_OUT:
                 break
         if workspace.gap:

@@ -18,7 +18,7 @@ from phionyx_gate.observe.source.tree import Tree
 from phionyx_gate.observe.toolchains.fingerprint import fingerprint, one_line
 from phionyx_gate.observe.toolchains.folder import Folder
 from phionyx_gate.observe.toolchains.javascript.installation import Installation
-from phionyx_gate.observe.toolchains.protocol import Request, Result, Site
+from phionyx_gate.observe.toolchains.protocol import Result, RunRequest, Site
 from phionyx_gate.observe.toolchains.python.injection import Duty, plan_of, sites_of_command, with_probe
 from phionyx_gate.observe.toolchains.search import holds_project
 from phionyx_gate.observe.toolchains.table import shell_command
@@ -53,7 +53,7 @@ def visit_side(executor: Executor, start: str, tree: str, role: Role, paths: Seq
     executor.progress(f"the application on the {'new' if role is Role.NEW_ON_NEW else 'old'} code")
     with executor.sandbox.workspace(tree, role.name.lower()) as workspace:
         plain = shell_command(workspace, start, executor.left)
-        probed = with_probe(workspace, plain, Duty.REPRO, plan_of(Request(plain.seconds)))
+        probed = with_probe(workspace, plain, Duty.REPRO, plan_of(RunRequest(plain.seconds)))
         ended, report = launch(workspace, replace(probed, argv=()), probed.argv[-1], patience(executor.seconds), paths)
         reader = _Reader(executor, workspace, Tree(executor.repo, tree))
         if workspace.gap:  # Setup failed, as it does on a migration that does not apply.

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 
 from phionyx_gate.model.runs import Outcome
-from phionyx_gate.observe.toolchains.protocol import Ending, Report, Request, Result, Site
+from phionyx_gate.observe.toolchains.protocol import Ending, Report, Result, RunRequest, Site
 
 
 def file_of(test: str) -> str:
@@ -26,7 +26,7 @@ def is_unseen(test: Result) -> bool:
     return test.coverage is None or test.opaque
 
 
-def is_plain_run(request: Request) -> bool:
+def is_plain_run(request: RunRequest) -> bool:
     """The whole suite, in its own order and with its own workers, as the user runs it."""
     chooses = (request.files, request.only, request.related_to) != (None, None, None) or request.without
     return not (chooses or request.first or request.parallel)
@@ -58,7 +58,7 @@ class Cell:
     seconds: float = 0.0
     """The longest run so far."""
 
-    def take(self, request: Request, report: Report) -> None:
+    def take(self, request: RunRequest, report: Report) -> None:
         self.results.update((result.id, result) for result in report.results)
         if report.ending is Ending.COMPLETE and not report.narrowed:
             self.absent |= (request.only or set()) - report.left_out - self.results.keys()

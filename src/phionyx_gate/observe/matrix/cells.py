@@ -10,7 +10,7 @@ from phionyx_gate.observe.matrix.coverage_map import CoverageMap
 from phionyx_gate.observe.matrix.executor import Executor, Setup
 from phionyx_gate.observe.matrix.plan import Plan
 from phionyx_gate.observe.matrix.trees import Setups
-from phionyx_gate.observe.toolchains.protocol import Request, Result
+from phionyx_gate.observe.toolchains.protocol import Result, RunRequest
 from phionyx_gate.observe.toolchains.runner import Runner
 
 Job = Callable[[], object]
@@ -55,11 +55,11 @@ class Cells:
     def is_on_new_code(self, cell: Cell) -> bool:
         return cell is self.old_on_new or cell is self.new_on_new
 
-    def fill(self, setup: Setup, request: Request) -> Cell:
+    def fill(self, setup: Setup, request: RunRequest) -> Cell:
         return self.executor.fill(self.runner, setup, request, self.known)
 
     def jobs_for(self, setup: Setup, tests: Collection[str], usual: float = 0) -> list[Job]:
         """`usual`: the seconds that such a run takes. The bug that was fixed may be a hang, not worth waiting for."""
         patience = max(PATIENCE, 5 * usual) if usual and self.runner.per_test_coverage else self.executor.left
-        request = Request(patience, only=frozenset(tests), parallel=None if len(tests) > PARALLEL_TESTS else False)
+        request = RunRequest(patience, only=frozenset(tests), parallel=None if len(tests) > PARALLEL_TESTS else False)
         return [partial(self.fill, setup, request)] if tests else []

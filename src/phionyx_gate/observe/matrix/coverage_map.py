@@ -9,7 +9,7 @@ from phionyx_gate.observe.matrix.cell import Cell, file_of
 from phionyx_gate.observe.matrix.run_cache import RunCache, packed, unpacked
 from phionyx_gate.observe.source.outline import Definition
 from phionyx_gate.observe.source.tree import Trees
-from phionyx_gate.observe.toolchains.protocol import Ending, Report, Request, Result, Site
+from phionyx_gate.observe.toolchains.protocol import Ending, Report, Result, RunRequest, Site
 from phionyx_gate.observe.toolchains.runner import Runner
 
 
@@ -84,7 +84,7 @@ class CoverageMap:
         )
         return replace(report, results=tuple(results), startup=report.startup | self.startup)
 
-    def time(self, cell: Cell, request: Request) -> None:
+    def time(self, cell: Cell, request: RunRequest) -> None:
         """Notes how long a run took, or that it did not fit."""
         if cell.fault:
             self._time_out(cell.fault, request)
@@ -94,7 +94,7 @@ class CoverageMap:
                 self.overran, self.misses = cell.seconds, 0
                 self.related_overran = min(self.related_overran, cell.seconds)
 
-    def _time_out(self, fault: Report, request: Request) -> None:
+    def _time_out(self, fault: Report, request: RunRequest) -> None:
         # A test that was once quick hangs on a bug, and a first build is slow only once. Neither is a slow suite.
         if fault.ending is not Ending.TIMED_OUT or fault.problem or not fault.unfinished.isdisjoint(self.tests):
             return

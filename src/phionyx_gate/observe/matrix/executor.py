@@ -19,7 +19,7 @@ from phionyx_gate.observe.matrix.outside import stamp_outside
 from phionyx_gate.observe.matrix.run_cache import RunCache, packed, unpacked
 from phionyx_gate.observe.sandbox.sandbox import Sandbox
 from phionyx_gate.observe.sandbox.stamps import stamp_of
-from phionyx_gate.observe.toolchains.protocol import Ending, Report, Request
+from phionyx_gate.observe.toolchains.protocol import Ending, Report, RunRequest
 from phionyx_gate.observe.toolchains.runner import Runner
 
 
@@ -93,7 +93,7 @@ class Executor:
             self._cells[key] = Cell(setup.tree, unpacked(kept[0]), *kept[1:]) if kept else Cell(setup.tree)
         return self._cells[key]
 
-    def fill(self, runner: Runner, setup: Setup, request: Request, known: CoverageMap) -> Cell:
+    def fill(self, runner: Runner, setup: Setup, request: RunRequest, known: CoverageMap) -> Cell:
         """Runs what the request wants and the cell lacks."""
         cell = self.cell(runner, setup)
         rest = request if is_plain_run(request) and not cell.from_plain_run else _still_wanted(cell, request)
@@ -108,12 +108,12 @@ class Executor:
             self.keep(runner, setup)
         return cell
 
-    def _take(self, runner: Runner, setup: Setup, request: Request, known: CoverageMap) -> None:
+    def _take(self, runner: Runner, setup: Setup, request: RunRequest, known: CoverageMap) -> None:
         cell, start = self.cell(runner, setup), time.monotonic()
         cell.take(request, known.completed(self.run(runner, setup, request), request.untraced))
         cell.seconds = max(cell.seconds, time.monotonic() - start)
 
-    def run(self, runner: Runner, setup: Setup, request: Request) -> Report:
+    def run(self, runner: Runner, setup: Setup, request: RunRequest) -> Report:
         """Runs it whatever is known."""
         if not self.left:
             return Report(Ending.TIMED_OUT)
@@ -174,7 +174,7 @@ def _masked(report: Report) -> Report:
     return replace(report, results=tuple(results), problem=mask(report.problem))
 
 
-def _still_wanted(cell: Cell, request: Request) -> Request | None:
+def _still_wanted(cell: Cell, request: RunRequest) -> RunRequest | None:
     without = request.without | cell.results.keys()
     if request.only is not None:
         only = frozenset(test for test in request.only - without if cell.outcome(test) is Outcome.NOT_RUN)

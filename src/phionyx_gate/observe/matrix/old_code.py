@@ -13,7 +13,7 @@ from phionyx_gate.observe.matrix.executor import Setup
 from phionyx_gate.observe.matrix.impact import Impact
 from phionyx_gate.observe.matrix.need import Need
 from phionyx_gate.observe.matrix.retries import try_twice_on_old_code
-from phionyx_gate.observe.toolchains.protocol import Ending, Request, Result
+from phionyx_gate.observe.toolchains.protocol import Ending, Result, RunRequest
 
 HEAD_START = 5.0
 
@@ -104,7 +104,7 @@ class OldCode:
         """A result for a file or a folder asks for all that is in it."""
         if groups := {test.id for test in tests if test.group}:
             files = tuple(sorted(groups)) if all("." in group.rpartition("/")[2] for group in groups) else None
-            self._cells.fill(setup, Request(self._cells.executor.left, files=files))
+            self._cells.fill(setup, RunRequest(self._cells.executor.left, files=files))
         for job in self._cells.jobs_for(setup, ids - groups, usual):
             job()
 

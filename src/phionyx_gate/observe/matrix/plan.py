@@ -28,7 +28,7 @@ from phionyx_gate.observe.source.change import read_change
 from phionyx_gate.observe.source.tree import Tree, trees_of
 from phionyx_gate.observe.toolchains.classifier import Classifier
 from phionyx_gate.observe.toolchains.discovery import Suite
-from phionyx_gate.observe.toolchains.protocol import Request
+from phionyx_gate.observe.toolchains.protocol import RunRequest
 
 FIRST_SHARE = 0.8
 """Of the time left, so that what fails can still be tried on the base."""
@@ -43,13 +43,13 @@ MARGIN = 0.9
 
 @frozen
 class Plan:
-    new_tests: Request
-    base_tests: Request
+    new_tests: RunRequest
+    base_tests: RunRequest
     note: str
     gap: Gap | None = None
     rest_is_alike: bool = False
     """An old test that `base_tests` leaves out is taken to fare as it does among the new tests."""
-    ahead: Request | None = None
+    ahead: RunRequest | None = None
     """The likeliest tests, to go first where the rest keeps its order and may not fit."""
 
     def wants(self, old_test: str) -> bool:
@@ -61,7 +61,7 @@ class Planner:
     def __init__(self, executor: Executor, suite: Suite, change: Change, known: CoverageMap, impact: Impact) -> None:
         self._executor, self._suite, self._runner, self._change = executor, suite, suite.runner, change
         self._known, self._impact = known, impact
-        self._everything = Request(executor.left * (FIRST_SHARE if change.code or change.tests else 1))
+        self._everything = RunRequest(executor.left * (FIRST_SHARE if change.code or change.tests else 1))
         self._now = executor.cell(self._runner, Setup(change.tree, Role.NEW_ON_NEW))
 
     def plan(self, need: Need) -> Plan:
@@ -171,7 +171,7 @@ class Planner:
         note = f"{total - len(chosen.without)} of {total} tests, by what each ran and opened last time"
         return Plan(chosen, self._whole(selection).base_tests if self._support_changed else chosen, note)
 
-    def _only(self, wanted: frozenset[str], selection: Selection) -> Request:
+    def _only(self, wanted: frozenset[str], selection: Selection) -> RunRequest:
         """These tests, and any in their files or the changed ones that are not known yet."""
         return replace(
             self._everything,

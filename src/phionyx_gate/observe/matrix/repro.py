@@ -16,7 +16,7 @@ from phionyx_gate.observe.sandbox.workspace import Command, Exit, Workspace
 from phionyx_gate.observe.source.tree import trees_of
 from phionyx_gate.observe.toolchains.fingerprint import failure_of
 from phionyx_gate.observe.toolchains.folder import Folder
-from phionyx_gate.observe.toolchains.protocol import Request, Result
+from phionyx_gate.observe.toolchains.protocol import Result, RunRequest
 from phionyx_gate.observe.toolchains.python.injection import Duty, plan_of, sites_of_command, with_probe
 from phionyx_gate.observe.toolchains.table import shell_command
 
@@ -64,7 +64,7 @@ def _run(executor: Executor, tree: str, role: Role, command: str, folder: str, r
     with executor.sandbox.workspace(tree, role.name.lower()) as workspace:
         line = command.replace(f"{workspace.origin}/", f"{workspace.root}/")
         plain = shell_command(workspace, line, executor.left / 2, folder if (workspace.copy / folder).is_dir() else "")
-        probed = with_probe(workspace, plain, Duty.REPRO, plan_of(Request(plain.seconds)))
+        probed = with_probe(workspace, plain, Duty.REPRO, plan_of(RunRequest(plain.seconds)))
         ended = run(workspace, probed) if run else workspace.run(probed)
         if workspace.gap:
             return workspace.gap

@@ -10,7 +10,7 @@ from phionyx_gate.observe.matrix.cells import Cells, Job
 from phionyx_gate.observe.matrix.edits import Edits
 from phionyx_gate.observe.matrix.executor import Setup
 from phionyx_gate.observe.matrix.obstacles import refusal
-from phionyx_gate.observe.toolchains.protocol import Ending, Report, Request, Result
+from phionyx_gate.observe.toolchains.protocol import Ending, Report, Result, RunRequest
 
 TRACING = (True, True, False)
 """For each further try of a failure. Tracing slows a test down, which some cannot bear."""
@@ -143,16 +143,16 @@ def _leave_open(cell: Cell, tests: set[str], report: Report) -> None:
         cell.fault = cell.fault or report
 
 
-def _request(cells: Cells, cell: Cell, tests: list[Result], whole_files: Collection[str] = ()) -> Request:
+def _request(cells: Cells, cell: Cell, tests: list[Result], whole_files: Collection[str] = ()) -> RunRequest:
     wanted = {test.id for test in tests}
     wanted |= {test for test in (*cell.waiting, *cell.results) if file_of(test) in whole_files}
     seconds = cells.executor.left / 2
     if any(test.group for test in tests):
-        return Request(seconds, without=frozenset(cell.results.keys() - wanted))
-    return Request(seconds, tuple(sorted(set(map(file_of, wanted)))), frozenset(wanted), parallel=False)
+        return RunRequest(seconds, without=frozenset(cell.results.keys() - wanted))
+    return RunRequest(seconds, tuple(sorted(set(map(file_of, wanted)))), frozenset(wanted), parallel=False)
 
 
-def _run(cells: Cells, setup: Setup, request: Request) -> dict[str, Result]:
+def _run(cells: Cells, setup: Setup, request: RunRequest) -> dict[str, Result]:
     return {test.id: test for test in cells.executor.run(cells.runner, setup, request).results}
 
 

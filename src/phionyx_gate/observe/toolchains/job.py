@@ -8,7 +8,7 @@ from pathlib import Path
 
 from phionyx_gate.observe.sandbox.workspace import Command, Exit, Workspace
 from phionyx_gate.observe.toolchains.folder import Folder
-from phionyx_gate.observe.toolchains.protocol import Ending, Report, Request, Result
+from phionyx_gate.observe.toolchains.protocol import Ending, Report, Result, RunRequest
 from phionyx_gate.observe.toolchains.table import OFFLINE, shell_command
 from phionyx_gate.observe.toolchains.toolchain import Project, Toolchain
 
@@ -21,7 +21,7 @@ class StoppedError(Exception):
 
 
 class SuiteJob(Folder):
-    def __init__(self, workspace: Workspace, toolchain: Toolchain, project: Project, request: Request) -> None:
+    def __init__(self, workspace: Workspace, toolchain: Toolchain, project: Project, request: RunRequest) -> None:
         super().__init__(workspace, project.folder)
         self._toolchain, self.project, self.request = toolchain, project, request
         self.results: list[Result] = []

@@ -24,7 +24,7 @@ MISSHAPEN = (LookupError, TypeError, ValueError, AttributeError, OverflowError, 
 
 
 @frozen
-class Request:
+class RunRequest:
     """A runner may run more than is asked for, never less."""
 
     seconds: float

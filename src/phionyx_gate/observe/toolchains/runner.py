@@ -9,7 +9,7 @@ from pathlib import Path
 from phionyx_gate.observe.paths import within
 from phionyx_gate.observe.sandbox.workspace import Workspace
 from phionyx_gate.observe.toolchains.job import StoppedError, SuiteJob
-from phionyx_gate.observe.toolchains.protocol import Ending, Report, Request, Result
+from phionyx_gate.observe.toolchains.protocol import Ending, Report, Result, RunRequest
 from phionyx_gate.observe.toolchains.toolchain import Project, Toolchain
 
 
@@ -30,7 +30,7 @@ class Runner:
     def outside(self) -> Iterable[Path]:
         return self.toolchain.outside(self._origin, self.project)
 
-    def run(self, workspace: Workspace, request: Request) -> Report:
+    def run(self, workspace: Workspace, request: RunRequest) -> Report:
         if request.files == () or not self._is_in(workspace.copy):
             return Report(Ending.COMPLETE)
         job = SuiteJob(workspace, self.toolchain, self.project, request)

@@ -16,7 +16,7 @@ from phionyx_gate.observe.toolchains.go.cache import cache_environment, mark_war
 from phionyx_gate.observe.toolchains.go.events import Progress, package_failure, read_events, results_of, said_of
 from phionyx_gate.observe.toolchains.go.packages import FIELDS, GoModule, GoPackage, read_module, tests_in
 from phionyx_gate.observe.toolchains.job import SuiteJob
-from phionyx_gate.observe.toolchains.protocol import OUTSIDE_TESTS, Ending, Report, Request, Result, Site
+from phionyx_gate.observe.toolchains.protocol import OUTSIDE_TESTS, Ending, Report, Result, RunRequest, Site
 from phionyx_gate.observe.toolchains.pruning import Pruner
 
 # `go test` merges the coverage of all packages. Started through this, each writes a profile of its own.
@@ -150,7 +150,7 @@ def _command(packages: Sequence[GoPackage], names: Collection[str], *, cover: bo
     return [*argv, *(package.name for package in packages)]
 
 
-def _wanted(module: GoModule, request: Request) -> Sequence[GoPackage]:
+def _wanted(module: GoModule, request: RunRequest) -> Sequence[GoPackage]:
     if request.files is not None:
         folders = {posixpath.dirname(path) if path.endswith(".go") else path for path in request.files}
         named = [package for package in module.packages if package.folder in folders]
@@ -161,7 +161,7 @@ def _wanted(module: GoModule, request: Request) -> Sequence[GoPackage]:
     return [it for it in module.packages if it.starts_programs or not it.loads.isdisjoint(changed)]
 
 
-def _names(packages: Sequence[GoPackage], request: Request) -> set[str]:
+def _names(packages: Sequence[GoPackage], request: RunRequest) -> set[str]:
     """The top-level tests to run. Empty for all."""
     names = {test.partition("::")[2].partition("/")[0] for test in request.only or ()}
     if names & {"", OUTSIDE_TESTS} or len(names) > _MOST_NAMES:

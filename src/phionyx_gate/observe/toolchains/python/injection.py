@@ -12,7 +12,7 @@ from pathlib import Path
 
 from phionyx_gate.observe.sandbox.process import loader_exports
 from phionyx_gate.observe.sandbox.workspace import Command, Workspace
-from phionyx_gate.observe.toolchains.protocol import Request, Site
+from phionyx_gate.observe.toolchains.protocol import RunRequest, Site
 from phionyx_gate.observe.toolchains.python.interpreter import FOR_LAUNCHERS, checkouts
 
 PACKAGE = "_claim_gate_probe"
@@ -44,7 +44,7 @@ class Duty(StrEnum):
     """A command of which only the exit code and the coverage are wanted."""
 
 
-def plan_of(request: Request) -> dict[str, object]:
+def plan_of(request: RunRequest) -> dict[str, object]:
     return {field.name: getattr(request, field.name) for field in fields(request)}
 
 
