@@ -263,6 +263,13 @@ def test_init_proposes_the_keys_and_tries_them(project):
     assert "Express: / answers 200" in said and 'start = "node server.js"' in said
 
 
+@pytest.mark.parametrize(("start", "health"), [("python3 web.py", "ok"), ("python3 gone.py", "broken")])
+def test_doctor_tries_the_application_of_the_policy(project, start, health):
+    shop(project).edit("phionyx.toml", "python3 web.py", start)
+    (app,) = (check for check in project.ask("doctor")["checks"] if check["link"] == "app")
+    assert (app["health"], bool(app["fix"])) == (health, health == "broken")
+
+
 def test_init_gives_the_remedy_for_what_hindered_its_proposal(project):
     need("node")
     project.write("package.json", '{"dependencies": {"express": "*"}}')

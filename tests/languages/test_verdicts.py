@@ -6,6 +6,11 @@ from dataclasses import dataclass
 import pytest
 from languages.toolchains import install, use_go
 
+from phionyx_gate.gate.context import Caller, Context
+from phionyx_gate.gate.evidence.inquiry import Inquiry, Look
+from phionyx_gate.gate.evidence.tests import run_tests
+from phionyx_gate.observe.matrix.need import Need
+
 from scratch import need, rules
 
 FIXED = "Fixed the length of century years"
@@ -257,6 +262,22 @@ def test_a_new_test_that_does_not_compile_on_the_old_code_hides_no_witness_besid
     result = project.claim(FIXED)
 
     assert ["century" in witness.lower() for witness in result["tests"]["witnesses"]] == [True]
+
+
+def test_a_first_look_without_coverage_runs_the_namesakes_of_the_change(project):
+    calendar = node(project, None)
+    project.write("other.test.js", 'import test from "node:test";\ntest("unrelated", () => {});\n')
+    project.commit()
+    project.edit(calendar.source, "% 1000", "% 100")
+    inquiry = Inquiry(Context(Caller(project.root)))
+
+    first, whole = (
+        run_tests(inquiry.again(look), inquiry.context.change, Need(whole_suite=True))
+        for look in (Look.LIKELIEST_TESTS, Look.WHOLE)
+    )
+
+    assert (first.passed, first.whole_suite, [gap.timed_out for gap in first.gaps]) == (2, False, [True])
+    assert (whole.passed, whole.whole_suite, whole.gaps) == (3, True, ())
 
 
 def test_uninstalled_dependencies_leave_a_claim_unverifiable(project):
