@@ -16,12 +16,11 @@ from phionyx_gate import __version__, files
 from phionyx_gate.masking import holds_value
 from phionyx_gate.model.runs import Outcome
 from phionyx_gate.observe import caches
-from phionyx_gate.observe.toolchains.protocol import Result
+from phionyx_gate.observe.toolchains.protocol import Result, Site
 
 MOST_FILES = 200
 MOST_BYTES = 256 * 2**20
-_FIELDS = [field.name for field in fields(Result)]
-_PLAIN_FIELDS = attrgetter(*_FIELDS[2:])
+_PLAIN = [field.name for field in fields(Result) if field.name not in ("outcome", "coverage")]
 
 
 class RunCache:
@@ -50,7 +49,7 @@ class RunCache:
             self._prune()
 
     def _path(self, key: tuple[object, ...]) -> Path:
-        return self._folder / hashlib.sha256(ascii((__version__, sys.version, _FIELDS, key)).encode()).hexdigest()[:32]
+        return self._folder / hashlib.sha256(ascii((__version__, sys.version, _PLAIN, key)).encode()).hexdigest()[:32]
 
     def _prune(self) -> None:
         total = 0
@@ -62,11 +61,19 @@ class RunCache:
 
 
 def packed(results: Iterable[Result]) -> list[tuple[Any, ...]]:
-    return [(result.id, result.outcome.value, *_PLAIN_FIELDS(result)) for result in results]
+    """Sites go as a tuple, since marshal sorts a set, which takes longer than all the rest."""
+    plain = attrgetter(*_PLAIN)
+    return [(it.outcome.value, None if it.coverage is None else tuple(it.coverage), plain(it)) for it in results]
 
 
 def unpacked(rows: Iterable[tuple[Any, ...]]) -> dict[str, Result]:
-    return {row[0]: Result(row[0], Outcome(row[1]), *row[2:]) for row in rows}
+    results = (_result(*row) for row in rows)
+    return {result.id: result for result in results}
+
+
+def _result(outcome: str, sites: tuple[Site, ...] | None, plain: tuple[Any, ...]) -> Result:
+    coverage = None if sites is None else frozenset(sites)
+    return Result(outcome=Outcome(outcome), coverage=coverage, **dict(zip(_PLAIN, plain, strict=True)))
 
 
 def _checksum(data: bytes) -> bytes:
