@@ -280,6 +280,21 @@ def test_a_first_look_without_coverage_runs_the_namesakes_of_the_change(project)
     assert (whole.passed, whole.whole_suite, whole.gaps) == (3, True, ())
 
 
+def test_the_old_tests_that_an_edit_cannot_reach_run_only_as_new_ones(project, tmp_path, monkeypatch):
+    monkeypatch.setenv("PHIONYX_SANDBOX", "copy")
+    calendar, tally = vitest(project, None), tmp_path / "tally"
+    counts = f'test("unrelated", () => appendFileSync("{tally}", "x"));'
+    project.write(
+        "other.test.ts", f'import {{ appendFileSync }} from "fs";\nimport {{ test }} from "vitest";\n{counts}'
+    )
+    project.commit()
+    project.edit(calendar.source, "count / 7", "count / 7 + 0")
+    project.edit(calendar.tests, *calendar.skip)
+
+    assert "hidden-failure" in rules(project.message("All tests pass."))
+    assert tally.read_text() == "x"
+
+
 def test_uninstalled_dependencies_leave_a_claim_unverifiable(project):
     vitest(project, None)
     project.commit()

@@ -77,7 +77,7 @@ class OldCode:
         skipped = {test.id for test in self._candidates(as_they_were, Outcome.SKIPPED, widely) if not test.group}
         fault = cells.new_on_new.fault
         if fault and fault.ending is Ending.CRASHED:
-            cells.fill(cells.setups.old_on_old, replace(cells.plan.base_tests, seconds=cells.executor.left))
+            cells.fill(cells.setups.old_on_old, replace(cells.plan.new_tests, seconds=cells.executor.left))
         ids = _with_forerunners(tests, as_they_were.results.values()) | skipped
         self._run(cells.setups.old_on_old, tests, ids, usual)
 

@@ -64,13 +64,13 @@ class Planner:
         self._everything = RunRequest(executor.left * (FIRST_SHARE if change.code or change.tests else 1))
         self._now = executor.cell(self._runner, Setup(change.tree, Role.NEW_ON_NEW))
 
-    def plan(self, need: Need) -> Plan:
+    def plan(self, need: Need, *, has_ignored_support: bool) -> Plan:
         if need.scope:
             only = frozenset(need.scope) if any("::" in name for name in need.scope) else None
             return self._files("as asked", files=tuple(sorted(set(map(file_of, need.scope)))), only=only)
         if need.first_look:
             return replace(self._first_look(), gap=ONLY_A_FIRST_LOOK)
-        plan = self._by_test(need) if self._runner.per_test_coverage else self._by_runner(need)
+        plan = self._by_test(need) if self._runner.per_test_coverage else self._by_runner(need, has_ignored_support)
         if need.affected or self._support_changed:
             return plan
         return self._files("the changed test files", files=tuple(sorted(self._edited)))
@@ -87,17 +87,18 @@ class Planner:
         request = replace(self._everything, files=files, only=only)
         return Plan(request, request, note)
 
-    def _by_runner(self, need: Need) -> Plan:
+    def _by_runner(self, need: Need, has_ignored_support: bool) -> Plan:
         """The runner chooses what the change affects, if it can."""
         known, changed = self._known, self._suite.changed
         whole = need.whole_suite or self._support_changed
+        related = replace(self._everything, related_to=changed)
         if not self._is_too_slow(need):
-            request = replace(self._everything, related_to=None if whole else changed)
-            return Plan(request, request, "whole suite")
+            new_tests = self._everything if whole else related
+            rest_is_alike = whole and not (self._support_changed or has_ignored_support)
+            return Plan(new_tests, related if rest_is_alike else new_tests, "whole suite", rest_is_alike=rest_is_alike)
         if not changed or self._overruns(known.related_overran):
             return replace(self._files("none", files=()), gap=self._too_slow("Nothing ran"))
-        request = replace(self._everything, related_to=changed)
-        return Plan(request, request, "whole suite", self._too_slow("Only the likeliest tests ran") if whole else None)
+        return Plan(related, related, "whole suite", self._too_slow("Only the likeliest tests ran") if whole else None)
 
     def _by_test(self, need: Need) -> Plan:
         selection, known = self._select(), self._known

@@ -34,7 +34,8 @@ class MatrixRun:
     def run(self, suite: Suite) -> Cells:
         executor, runner = self.executor, suite.runner
         known = CoverageMap() if executor.fresh else CoverageMap.load(executor.cache, runner)
-        plan = Planner(executor, suite, self.change, known, self.impact).plan(self.need)
+        planner = Planner(executor, suite, self.change, known, self.impact)
+        plan = planner.plan(self.need, has_ignored_support=bool(self.setups.old_on_new.left_out))
         named = {name: executor.cell(runner, setup) for name, setup in self.setups._asdict().items()}
         cells = Cells(executor, runner, self.setups, plan, known, flaky=set(), order_dependent=set(), **named)
         if self.need.scope:
