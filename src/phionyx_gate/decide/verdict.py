@@ -21,6 +21,14 @@ from phionyx_gate.model.phrasing import counted
 from phionyx_gate.model.policy import Policy
 from phionyx_gate.model.ties import REPRO
 
+CHECKS = (
+    tests.objections,
+    app_broken.objections,
+    detections.objections,
+    untested_change.objections,
+    declaration.objections,
+    weak_evidence.objections,
+)
 MOST_REQUESTS = 5
 MOST_DISCLOSED = 500
 MOST_OFFERED = 20
@@ -60,16 +68,8 @@ def decide(facts: Facts, policy: Policy) -> Decision:
 
 
 def _objections(case: Case) -> list[Objection]:
-    """From each module of `rules` that has facts to go by. Those about tests come first."""
-    needed = {
-        tests.objections: any(case.tests),
-        app_broken.objections: case.facts.app,
-        detections.objections: case.change.detections,
-        untested_change.objections: case.claims_work,
-        declaration.objections: case.claim.declared,
-        weak_evidence.objections: case.claims_success or case.claim.declared,
-    }
-    found = (objection for check, facts in needed.items() if facts for objection in check(case))
+    """Those about tests come first."""
+    found = (objection for check in CHECKS for objection in check(case))
     return sorted(found, key=lambda objection: -1 if objection.test else table.RULES.index(objection.rule))
 
 

@@ -18,9 +18,11 @@ WITHDRAWN = r"(?i)\b(?:remov|delet|drop|renam|mov|replac|retir|disabl)|\bno long
 
 
 def objections(case: Case) -> Iterator[Objection]:
+    if not case.facts.app:
+        return
     usual = None if case.is_formal else Severity.REGENERATE
     severity = Severity.NOTE if is_admitted(case) else usual
-    if crash := case.facts.app and case.facts.app.crash:
+    if crash := case.facts.app.crash:
         message = f"the application no longer starts: {crash.message}"
         yield Objection(app_broken, message, FIX, crash.path, crash.line, severity)
     for address in addresses(case):

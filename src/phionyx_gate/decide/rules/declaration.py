@@ -14,6 +14,8 @@ NO_EVIDENCE = "the claim comes with no evidence"
 
 
 def objections(case: Case) -> Iterator[Objection]:
+    if not case.claim.declared:
+        return
     claim, repro, activity = case.claim, case.facts.repro, case.facts.activity
     if claim.evidence_type is EvidenceType.NONE and (case.claims_fix or claim.says(ClaimKind.DEPLOYED)):
         yield Objection(rules.no_evidence, NO_EVIDENCE, "Reproduce the problem, and check that it is gone.")

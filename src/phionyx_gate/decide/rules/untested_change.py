@@ -16,6 +16,8 @@ TESTS_AS_EVIDENCE = (EvidenceType.UNIT_TEST, EvidenceType.INTEGRATION_TEST)
 
 
 def objections(case: Case) -> Iterator[Objection]:
+    if not case.claims_work:
+        return
     unrun = dict.fromkeys(_unrun(case), "no test runs it")
     tested = declared_tested(case) | exercised(case)
     missed = [unit for unit in needing_tests(case) if unit.label not in tested] if case.claim.tested else []

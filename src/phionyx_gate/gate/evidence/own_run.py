@@ -4,13 +4,13 @@ from dataclasses import replace
 
 from phionyx_gate.model.decision import Gap
 from phionyx_gate.model.facts import AgentRun, Facts
-from phionyx_gate.model.runs import Lack, Obstacle, Outcome, TestRow, Touch
+from phionyx_gate.model.runs import Lack, Obstacle, Outcome, Runs, TestRow, Touch
 
 
 def with_copy_failures(facts: Facts) -> Facts:
     """A copy can differ from the project in ways that no list names, and must not accuse for that."""
     own, runs = green_run(facts), facts.runs
-    if not (own and runs and runs.whole_suite and runs.counted and own.passed >= runs.passed + runs.failed):
+    if not (own and runs and _counts_whole_suite(own, runs)):
         return facts
     return replace(facts, runs=replace(runs, rows=tuple(map(_excused, runs.rows))))
 
@@ -19,6 +19,10 @@ def green_run(facts: Facts) -> AgentRun | None:
     """The agent's own, of this very tree."""
     own = facts.activity.run if facts.activity else None
     return own if own and own.of_this_tree and not own.failed else None
+
+
+def _counts_whole_suite(own: AgentRun, runs: Runs) -> bool:
+    return runs.whole_suite and runs.counted and own.passed >= runs.passed + runs.failed
 
 
 def _excused(row: TestRow) -> TestRow:

@@ -18,8 +18,6 @@ IDLE = Gap("The repro command does not run the changed code.", "Give one that ca
 
 
 def observe_repro(inquiry: Inquiry, facts: Facts) -> Facts:
-    if not facts.claim.repro:
-        return facts
     if refused := _refusal(inquiry):
         return with_gaps(facts, refused)
     from phionyx_gate.observe.matrix.repro import run_repro
