@@ -4,7 +4,6 @@ It holds the lock of a file to which all of that is appended, and ends when the 
 """
 
 import json
-import os
 import time
 from contextlib import suppress
 
@@ -66,5 +65,4 @@ def give_up(session_id: str) -> None:
 
 
 def end(session_id: str) -> None:
-    with suppress(FileNotFoundError):
-        os.unlink(log.ahead_path(session_id))
+    files.remove(log.ahead_path(session_id))

@@ -11,6 +11,8 @@ import zlib
 from phionyx_gate import places
 
 PROSE = (".md", ".mdx", ".rst", ".adoc")
+LAST_ROWS = 2**14
+"""Bytes at the end of a log in which its latest folder is sought."""
 LATE_RESULTS = ".inbox"
 """The suffix of the file that is there while a job has something to tell."""
 
@@ -93,7 +95,7 @@ def read_calls(session_id: str) -> list[ToolCall]:
 
 
 def last_folder(session_id: str) -> str:
-    return next((call.folder for call in map(_call_of, reversed(_lines(session_id))) if call.folder), "")
+    return next((call.folder for call in map(_call_of, reversed(_lines(session_id, LAST_ROWS))) if call.folder), "")
 
 
 def extent(session_id: str) -> tuple[int, int]:
@@ -105,9 +107,12 @@ def extent(session_id: str) -> tuple[int, int]:
     return status.st_size, status.st_mtime_ns
 
 
-def _lines(session_id: str) -> list[bytes]:
+def _lines(session_id: str, tail: int | None = None) -> list[bytes]:
+    """All of them, or those in the last `tail` bytes."""
     try:
         with open(log_path(session_id), "rb") as log:
+            if tail:
+                log.seek(max(0, log.seek(0, os.SEEK_END) - tail))
             return log.readlines()
     except OSError:
         return []
